@@ -1,0 +1,82 @@
+#include "core/base/process.hpp"
+
+#include <sched.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <csignal>
+#include <cstdlib>
+#include <thread>
+
+#ifdef __APPLE__
+#include <mach-o/dyld.h>
+#endif
+
+#include "core/base/error.hpp"
+
+namespace mrscope {
+namespace {
+
+std::atomic<bool> interrupted = false;
+
+void note_interrupt(int signal) {
+  interrupted = true;
+  std::signal(signal, SIG_DFL);
+}
+
+}  // namespace
+
+const std::atomic<bool>& catch_interrupts() {
+  for (const int signal : {SIGINT, SIGTERM}) {
+    std::signal(signal, note_interrupt);
+  }
+  std::signal(SIGXFSZ, SIG_IGN);  // a limit on file size then fails the write, as a full disk does
+  return interrupted;
+}
+
+fs::path program_folder() {
+#ifdef __APPLE__
+  std::string path(PATH_MAX, '\0');
+  auto size = static_cast<std::uint32_t>(path.size());
+  _NSGetExecutablePath(path.data(), &size);
+  return fs::canonical(path.c_str()).parent_path();
+#else
+  return fs::read_symlink("/proc/self/exe").parent_path();
+#endif
+}
+
+void replace_process(const fs::path& program, const std::vector<std::string>& args) {
+  std::vector<char*> words{const_cast<char*>(program.c_str())};
+  for (const std::string& arg : args) {
+    words.push_back(const_cast<char*>(arg.c_str()));
+  }
+  words.push_back(nullptr);
+  execv(program.c_str(), words.data());
+  throw Error("cannot start {}: {}", program.native(), std::generic_category().message(errno));
+}
+
+bool is_terminal(std::FILE* stream) { return isatty(fileno(stream)) != 0; }
+
+int core_count() {
+#ifdef __linux__
+  cpu_set_t allowed;
+  if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) {
+    return CPU_COUNT(&allowed);
+  }
+#endif
+  return std::max(1, static_cast<int>(std::thread::hardware_concurrency()));
+}
+
+std::optional<std::string> environment_variable(const char* name) {
+  const char* value = std::getenv(name);
+  if (value == nullptr || *value == '\0') {
+    return std::nullopt;
+  }
+  return value;
+}
+
+void set_environment_variable(const char* name, const std::string& value) {
+  setenv(name, value.c_str(), 1);
+}
+
+}  // namespace mrscope
