@@ -1,0 +1,62 @@
+// Records as the engine sees them: keys and values are bytes, whatever their types in the job.
+// Every view here points into a Buffer, so it is padded (see base/buffer.hpp).
+#pragma once
+
+#include <functional>
+#include <span>
+
+#include "core/base/buffer.hpp"
+
+namespace mrscope {
+
+struct Record {
+  Bytes key;
+  Bytes value;
+};
+
+/// Takes what a mapper, combiner or reducer emits. The views last until write() returns.
+class RecordSink {
+ public:
+  virtual ~RecordSink() = default;
+  virtual void write(std::span<const Record> records) = 0;
+};
+
+/// Neighbouring records that have the same key. Never empty.
+struct Run {
+  Bytes key;
+  std::span<const Bytes> values;
+};
+
+/// Records in key order. The sort buffer, a file on disk and a merge of other sources are all
+/// read through this. A key with many values may come as several runs in a row.
+class RunSource {
+ public:
+  static constexpr std::size_t kLongestRun = 512;
+
+  virtual ~RunSource() = default;
+  /// False at the end. The run's views last until the next call.
+  virtual bool next(Run& run) = 0;
+};
+
+/// Negative if `a` comes first, 0 if neither does. An empty KeyOrder means unsigned byte order.
+using KeyOrder = std::function<int(Bytes a, Bytes b)>;
+
+/// What the engine knows of a key or value type.
+struct TypeInfo {
+  /// Text is held bare, and gets its vint length in front only where Hadoop would serialise it.
+  bool is_text = false;
+  /// Nothing takes no column of the output, like Hadoop's NullWritable.
+  bool is_nothing = false;
+  void (*print)(Bytes bytes, Buffer<char>& text) = nullptr;
+
+  std::size_t serialised_size(Bytes bytes) const {
+    return bytes.size() + (is_text ? vint_size(bytes.size()) : 0);
+  }
+};
+
+struct RecordType {
+  TypeInfo key;
+  TypeInfo value;
+};
+
+}  // namespace mrscope

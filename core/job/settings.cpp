@@ -1,0 +1,189 @@
+#include "core/job/settings.hpp"
+
+#include <algorithm>
+
+#include "core/base/error.hpp"
+#include "core/base/numbers.hpp"
+#include "core/base/text.hpp"
+#include "core/job/limits.hpp"
+
+namespace mrscope {
+namespace {
+
+using Names = std::vector<std::string_view>;
+using Wanted = std::optional<std::string>;
+using Kind = Option::Kind;
+
+/// An option whose text `read` turns into the member's value, or into nothing if it is not valid.
+template <class T, class Read>
+Option make(Names names, T Settings::* member, std::string wanted, Read read) {
+  return {
+      .kind = names.front().contains('.') ? Kind::kProperty : Kind::kFlag,
+      .names = std::move(names),
+      .parse = [=](Settings& settings, std::string_view text) -> Wanted {
+        const auto value = read(text);
+        if (!value) {
+          return wanted;
+        }
+        settings.*member = *value;
+        return std::nullopt;
+      },
+      .show =
+          [=](const Settings& settings) {
+            if constexpr (std::is_same_v<T, std::optional<bool>>) {
+              return settings.*member ? fmt::to_string(*(settings.*member)) : "";
+            } else {
+              return fmt::to_string(settings.*member);
+            }
+          },
+  };
+}
+
+template <class T>
+std::optional<T> within(std::optional<T> number, T least, T most) {
+  return number && *number >= least && *number <= most ? number : std::nullopt;
+}
+
+Option whole(Names names, std::int64_t Settings::* member, std::int64_t least, std::int64_t most,
+             std::int64_t unit = 1) {
+  return make(std::move(names), member,
+              fmt::format("a whole number from {} to the limit of {}", least, format_count(most)),
+              [=](std::string_view text) {
+                return within(parse_number<std::int64_t>(trimmed(text)), least, most)
+                    .transform([=](std::int64_t number) { return number * unit; });
+              });
+}
+
+Option size(Names names, std::int64_t Settings::* member, std::int64_t least,
+            std::int64_t most = INT64_MAX) {
+  const std::string limit =
+      most == INT64_MAX ? "up" : "to the limit of " + format_count(most / kMiB) + " MiB";
+  return make(
+      std::move(names), member,
+      fmt::format("a size such as 160B, 4KB or 100MB, from {} {}", format_size(least), limit),
+      [=](std::string_view text) { return within(parse_size(text), least, most); });
+}
+
+Option fraction(Names names, float Settings::* member) {
+  return make(std::move(names), member, "a fraction above 0 and up to 1, such as 0.8",
+              [](std::string_view text) {
+                return within(parse_number<float>(trimmed(text)), 1e-9F, 1.0F);
+              });
+}
+
+Option text(Names names, std::string Settings::* member) {
+  return make(std::move(names), member, "",
+              [](std::string_view value) { return std::optional(std::string(value)); });
+}
+
+template <class T>
+Option toggle(Names names, T Settings::* member) {
+  Option option = make(std::move(names), member, "true or false", [](std::string_view value) {
+    std::string word;
+    to_lower_case(trimmed(value), word);
+    return word == "true" || word == "false" ? std::optional(word == "true") : std::nullopt;
+  });
+  option.kind = Kind::kSwitch;
+  return option;
+}
+
+Option described(Option option, std::string_view value_name, std::string_view help) {
+  option.value_name = value_name;
+  option.help = help;
+  return option;
+}
+
+/// For an option that is no part of what the run was: a trace does not keep it.
+Option unrecorded(Option option) {
+  option.show = nullptr;
+  return option;
+}
+
+std::vector<Option> make_options() {
+  using S = Settings;
+  return {
+      described(whole({"mappers"}, &S::mappers, 1, limits::kMaps), "N",
+                "Cut the input into exactly N splits (default: Hadoop's split rule)"),
+      described(whole({"reducers", "mapreduce.job.reduces", "mapred.reduce.tasks"}, &S::reducers, 0,
+                      limits::kReducers),
+                "N", "Reduce tasks; 0 makes a map-only job (default: 1)"),
+      described(whole({"threads"}, &S::threads, 1, limits::kThreads), "N",
+                "Tasks that run at once (default: one for each core)"),
+      described(toggle({"combiner"}, &S::combiner), "",
+                "Run the job's combiner (default: the job decides)"),
+      described(size({"buffer"}, &S::buffer_bytes, limits::kSmallestBuffer, limits::kLargestBuffer),
+                "SIZE", "Each map's sort buffer, from 64B up (default: 100MB)"),
+      described(text({"encoding"}, &S::encoding), "NAME",
+                "How the input is encoded, such as gbk or latin1 (default: UTF-8)"),
+      described(toggle({"recursive", "mapreduce.input.fileinputformat.input.dir.recursive"},
+                       &S::recursive),
+                "", "Read folders inside input folders too"),
+      described(unrecorded(toggle({"overwrite"}, &S::overwrite)), "",
+                "Replace an earlier result, once the new one is complete"),
+      described(unrecorded(text({"trace"}, &S::trace)), "FILE",
+                "Write the trace here (default: OUT/_trace.mrt)"),
+      described(unrecorded(text({"report"}, &S::report)), "FILE",
+                "Write splits, spills, counters and timings as JSON"),
+      unrecorded(whole({"mapreduce.task.io.sort.mb", "io.sort.mb"}, &S::buffer_bytes, 1,
+                       limits::kLargestBuffer / kMiB, kMiB)),
+      size({"mapreduce.input.fileinputformat.split.minsize", "mapred.min.split.size"},
+           &S::split_min_bytes, 0),
+      size({"mapreduce.input.fileinputformat.split.maxsize", "mapred.max.split.size"},
+           &S::split_max_bytes, 1),
+      size({"fs.local.block.size"}, &S::block_bytes, 1),
+      fraction({"mapreduce.map.sort.spill.percent", "io.sort.spill.percent"}, &S::spill_fraction),
+      whole({"mapreduce.task.io.sort.factor", "io.sort.factor"}, &S::merge_factor, 2, 1000),
+      whole({"mapreduce.map.combine.minspills", "min.num.spills.for.combine"},
+            &S::combine_min_spills, 0, INT32_MAX),
+      size({"mapreduce.reduce.memory.totalbytes"}, &S::reduce_memory_bytes, 1, 1024 * kGiB),
+      fraction({"mapreduce.reduce.shuffle.input.buffer.percent"}, &S::shuffle_fraction),
+      fraction({"mapreduce.reduce.shuffle.memory.limit.percent"}, &S::shuffle_segment_fraction),
+      fraction({"mapreduce.reduce.shuffle.merge.percent"}, &S::shuffle_merge_fraction),
+      text({"mapreduce.output.textoutputformat.separator", "mapred.textoutputformat.separator"},
+           &S::separator),
+      whole({"mrscope.sample.seed"}, &S::seed, 0, INT32_MAX),
+  };
+}
+
+}  // namespace
+
+std::span<const Option> options() {
+  static const std::vector<Option> all = make_options();
+  return all;
+}
+
+void Settings::set(std::string_view name, std::string_view value) {
+  for (const Option& option : options()) {
+    if (std::ranges::contains(option.names, name)) {
+      if (const Wanted wanted = option.parse(*this, value)) {
+        throw Refusal("{} must be {}, not \"{}\"", name, *wanted, shortened(value, 60));
+      }
+      return;
+    }
+  }
+  properties[std::string(name)] = value;
+}
+
+void Settings::set_property(std::string_view name, std::string_view value) {
+  const bool is_flag = std::ranges::any_of(options(), [&](const Option& option) {
+    return option.kind != Kind::kProperty && option.names.front() == name;
+  });
+  if (is_flag) {
+    throw Refusal("{0} is no Hadoop property. Use the flag --{0}, or the scenario key {0}", name);
+  }
+  set(name, value);
+}
+
+std::vector<std::pair<std::string, std::string>> Settings::changes() const {
+  std::vector<std::pair<std::string, std::string>> changed;
+  const Settings defaults;
+  for (const Option& option : options()) {
+    if (option.show && option.show(*this) != option.show(defaults)) {
+      changed.emplace_back(option.names.front(), option.show(*this));
+    }
+  }
+  changed.insert(changed.end(), properties.begin(), properties.end());
+  return changed;
+}
+
+}  // namespace mrscope

@@ -1,0 +1,46 @@
+#include "core/jobs/built_in.hpp"
+
+#include <fmt/ranges.h>
+
+#include "core/base/embedded.hpp"
+#include "core/base/error.hpp"
+#include "core/base/text.hpp"
+
+namespace mrscope {
+namespace {
+
+Job with_source(Job job, std::initializer_list<std::string_view> files) {
+  for (const std::string_view file : files) {
+    job.source += embedded_file(fmt::format("core/jobs/{}", file));
+  }
+  return job;
+}
+
+}  // namespace
+
+std::span<const Job> built_in_jobs() {
+  static const std::vector<Job> jobs = {
+      with_source(wordcount(), {"wordcount.cpp", "sum_reducer.hpp"}),
+      with_source(wordcount_regex(), {"wordcount_regex.cpp", "sum_reducer.hpp"}),
+      with_source(wordcount_lower(),
+                  {"lower_case_mapper.hpp", "sum_reducer.hpp", "wordcount_lower.cpp"}),
+      with_source(movie_keys(), {"movie_keys.cpp", "sum_reducer.hpp"}),
+      with_source(max_temperature(), {"max_temperature.cpp"}),
+      with_source(total_sort(), {"total_sort.cpp"}),
+  };
+  return jobs;
+}
+
+const Job& find_job(std::string_view name) {
+  std::vector<std::string_view> names;
+  for (const Job& job : built_in_jobs()) {
+    if (job.name == name) {
+      return job;
+    }
+    names.emplace_back(job.name);
+  }
+  throw Refusal("there is no job \"{}\". Did you mean {}? The jobs are {}", shortened(name, 60),
+                nearest_name(name, names), fmt::join(names, ", "));
+}
+
+}  // namespace mrscope

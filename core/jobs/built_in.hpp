@@ -1,0 +1,22 @@
+#pragma once
+
+#include <span>
+
+#include "core/job/job.hpp"
+
+namespace mrscope {
+
+Job wordcount();
+Job wordcount_regex();
+Job wordcount_lower();
+Job movie_keys();
+Job max_temperature();
+Job total_sort();
+
+/// All of the above, each with its source.
+std::span<const Job> built_in_jobs();
+
+/// An unknown name is a Refusal that gives the nearest one.
+const Job& find_job(std::string_view name);
+
+}  // namespace mrscope
