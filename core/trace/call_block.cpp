@@ -1,0 +1,90 @@
+#include "core/trace/call_block.hpp"
+
+namespace mrscope {
+namespace {
+
+constexpr std::int64_t kCallsInBlock = 4096;
+constexpr std::size_t kBytesInBlock = 128 * kKiB;
+// Keeps what a block unpacks to in proportion to its size.
+constexpr std::size_t kMostShared = 256;
+
+std::size_t shared_bytes(Bytes a, Bytes b) {
+  const std::size_t most = std::min({a.size(), b.size(), kMostShared});
+  for (std::size_t at = 0; at < most; at += 8) {
+    const std::uint64_t difference = load_big_endian<std::uint64_t>(a.data() + at) ^
+                                     load_big_endian<std::uint64_t>(b.data() + at);
+    if (difference != 0) {
+      return std::min(most, at + (std::countl_zero(difference) / 8));
+    }
+  }
+  return most;
+}
+
+}  // namespace
+
+CallBlockWriter::CallBlockWriter(ChunkWriter& chunks, TaskId task, Nanos start)
+    : chunks_(chunks), label_{{{task}, start, start}} {}
+
+void CallBlockWriter::add(Bytes key, std::int64_t values, std::int64_t outputs, Nanos end) {
+  const std::size_t shared = shared_bytes(key, last_key_.view());
+  const Bytes rest = key.substr(shared);
+  Encoder encoder(body_);
+  encoder.put(values);
+  encoder.put(outputs);
+  encoder.put(end - label_.end);
+  encoder.put(static_cast<std::int64_t>(shared));
+  encoder.put(std::ssize(rest));
+  body_.set_end(copy_padded(rest, body_.room_for(rest.size())));
+  last_key_.clear();
+  last_key_.set_end(copy_padded(key, last_key_.room_for(key.size())));
+
+  label_.end = end;
+  values_ += values;
+  outputs_ += outputs;
+  if (++label_.calls == kCallsInBlock || body_.size() >= kBytesInBlock) {
+    flush();
+  }
+}
+
+void CallBlockWriter::flush() {
+  if (label_.calls == 0) {
+    return;
+  }
+  Buffer<char> label;
+  event::visit_fields(label_, [&](auto /*name*/, auto field) { Encoder(label).put(field); });
+  chunks_.write(ChunkKind::kCalls, label.view(), body_.view());
+  label_ = {{{label_.task}, label_.end, label_.end},
+            label_.first_call + label_.calls,
+            0,
+            values_,
+            outputs_};
+  body_.clear();
+  last_key_.clear();
+}
+
+CallBlock::CallBlock(const CallBlockLabel& label, Bytes body) {
+  constexpr std::int64_t kAnyAmount = std::int64_t{1} << 48;
+  if (label.calls > kCallsInBlock) {
+    throw Undecodable();
+  }
+  // All keys fit in this, so the views into it stay valid.
+  keys.room_for(body.size() + (label.calls * kMostShared));
+  calls.reserve(label.calls);
+  Decoder decoder(body);
+  event::ReduceCall call{{{label.task}, label.start, label.start}};
+  call.values_before = label.values_before;
+  call.outputs_before = label.outputs_before;
+  for (call.call = label.first_call; call.call < label.first_call + label.calls; ++call.call) {
+    call.values_before += std::exchange(call.values, decoder.take_up_to(kAnyAmount));
+    call.outputs_before += std::exchange(call.outputs, decoder.take_up_to(kAnyAmount));
+    call.start = call.end;
+    call.end += decoder.take_up_to(kAnyAmount);
+    const char* const key = keys.end();
+    keys.append(call.key.substr(0, decoder.take_up_to(kMostShared)));
+    keys.append(decoder.take<Bytes>());
+    call.key = {key, keys.end()};
+    calls.push_back(call);
+  }
+}
+
+}  // namespace mrscope
