@@ -1,0 +1,134 @@
+#include "core/engine/job_plan.hpp"
+
+#include "core/base/error.hpp"
+#include "core/base/numbers.hpp"
+#include "core/base/process.hpp"
+#include "core/base/text.hpp"
+#include "core/engine/sampler.hpp"
+#include "core/input/byte_stream.hpp"
+#include "core/input/encoding.hpp"
+#include "core/job/limits.hpp"
+#include "core/shuffle/spill_meter.hpp"
+#include "core/trace/detail.hpp"
+
+namespace mrscope {
+namespace {
+
+std::vector<InputFile> as_utf8(std::vector<InputFile> files, const Settings& settings,
+                               const fs::path& scratch, const std::atomic<bool>& stop) {
+  for (std::size_t index = 0; InputFile& file : files) {
+    convert_to_utf8(file, settings.encoding, scratch / fmt::format("input-{}", index++), stop);
+  }
+  return files;
+}
+
+void check_limits(const Settings& settings, std::span<const Split> splits) {
+  if (std::ssize(splits) * settings.reducers > limits::kFetches) {
+    throw Refusal("{} and {} would pass the limit of {} fetches. Use fewer of either",
+                  counted(std::ssize(splits), "map"), counted(settings.reducers, "reducer"),
+                  format_count(limits::kFetches));
+  }
+}
+
+/// The text of every file, unless there is too much of it.
+std::optional<std::vector<std::string>> small_texts(std::span<const InputFile> files) {
+  std::vector<std::string> texts;
+  std::int64_t room = kDetailedInputBytes;
+  for (const InputFile& file : files) {
+    if (file.size > room) {
+      return std::nullopt;
+    }
+    Buffer<char> text;
+    ByteStream(file.readable, file.is_packed()).read(text, (file.gzip ? room : file.size) + 1);
+    room -= std::ssize(text);
+    texts.emplace_back(text.view());
+  }
+  return room >= 0 ? std::optional(texts) : std::nullopt;
+}
+
+event::Partitioning partitioning_of(const Job& job) {
+  if (job.partitions_by_range) {
+    return event::Partitioning::kRange;
+  }
+  return job.partition_number ? event::Partitioning::kNumber : event::Partitioning::kHash;
+}
+
+}  // namespace
+
+JobPlan::JobPlan(const Job& job, const Settings& settings, std::vector<InputFile> listed,
+                 const fs::path& scratch, const std::atomic<bool>& stop)
+    : job(job),
+      settings(settings),
+      files(as_utf8(std::move(listed), settings, scratch, stop)),
+      splits(plan_splits(files, settings)),
+      partitioner(make_partitioner(job, settings, files)) {
+  check_limits(settings, splits);
+  for (std::int64_t map = 0; map < std::ssize(splits); ++map) {
+    tasks.push_back(TaskId::map(map));
+  }
+  for (std::int64_t reducer = 0; reducer < settings.reducers; ++reducer) {
+    tasks.push_back(TaskId::reduce(reducer));
+  }
+  const auto most_at_once = std::max<std::int64_t>({std::ssize(splits), settings.reducers, 1});
+  threads = std::min(most_at_once, settings.threads > 0 ? settings.threads
+                                                        : std::min(core_count(), limits::kThreads));
+}
+
+bool JobPlan::record(Recorder& recorder) const {
+  const std::optional<std::vector<std::string>> texts = small_texts(files);
+  std::vector<std::string> boundaries;
+  for (const std::string& key : partitioner.boundaries()) {
+    Buffer<char> text;
+    job.map_output.key.print(key, text);
+    boundaries.emplace_back(text.view());
+  }
+  event::Job about{
+      .name = job.name,
+      .started_unix_ms = unix_milliseconds(),
+      .maps = std::ssize(splits),
+      .reducers = settings.reducers,
+      .threads = threads,
+      .combiner = job.combines(settings),
+      .buffer_bytes = settings.buffer_bytes,
+      .spill_bytes = SpillMeter::soft_limit(settings.buffer_bytes, settings.spill_fraction),
+      .partitioning = partitioning_of(job),
+      .partition_label = job.partition_label,
+      .boundaries = {boundaries.begin(), boundaries.end()},
+      .detailed = texts.has_value(),
+      .source = job.source,
+  };
+  const auto changes = settings.changes();
+  for (const auto& [name, value] : changes) {
+    about.settings.push_back({name, value});
+  }
+  recorder.record(about);
+  for (std::size_t index = 0; const InputFile& file : files) {
+    recorder.record(event::Input{file.name, fs::absolute(file.path).native(), file.size, file.gzip,
+                                 texts ? Bytes((*texts)[index++]) : Bytes()});
+  }
+  for (std::int64_t map = 0; const Split& split : splits) {
+    recorder.record(event::Split{
+        {TaskId::map(map++)}, static_cast<std::int64_t>(split.file), split.start, split.length});
+  }
+  recorder.flush();
+  return texts.has_value();
+}
+
+std::vector<std::string> unhonoured_properties(const Job& job, const Settings& settings) {
+  std::vector<std::string_view> known(job.properties.begin(), job.properties.end());
+  for (const Option& option : options()) {
+    std::ranges::copy_if(option.names, std::back_inserter(known),
+                         [](std::string_view name) { return name.contains('.'); });
+  }
+  std::vector<std::string> sentences;
+  for (const auto& [name, value] : settings.properties) {
+    if (!std::ranges::contains(known, name)) {
+      sentences.push_back(
+          fmt::format("the property {} is not honoured, and has no effect. The nearest known is {}",
+                      name, nearest_name(name, known)));
+    }
+  }
+  return sentences;
+}
+
+}  // namespace mrscope

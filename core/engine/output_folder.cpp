@@ -1,0 +1,213 @@
+#include "core/engine/output_folder.hpp"
+
+#include "core/base/error.hpp"
+#include "core/base/folder.hpp"
+#include "core/trace/trace.hpp"
+
+namespace mrscope {
+namespace {
+
+constexpr std::string_view kSuccess = "_SUCCESS";
+
+std::string attempt_name(TaskId task) {
+  return fmt::format("attempt_local_0001_{}_{:06}_0", task.is_map() ? 'm' : 'r', task.index);
+}
+
+bool is_part_file(const fs::path& path) {
+  constexpr std::size_t kPrefix = 7;
+  const std::string name = path.filename();
+  return (name.starts_with("part-r-") || name.starts_with("part-m-")) && name.size() > kPrefix &&
+         name.find_first_not_of("0123456789", kPrefix) == std::string::npos;
+}
+
+bool is_same_path(const fs::path& a, const fs::path& b) {
+  return is_inside(a, b) && is_inside(b, a);
+}
+
+File claim(const fs::path& folder, const std::string& shown) {
+  File locked = File::open(folder);
+  if (!locked.try_lock()) {
+    throw Refusal("another mrscope is writing to {}. Wait for it, or choose another OUT", shown);
+  }
+  return locked;
+}
+
+/// False if it is there already.
+bool make_folder(const fs::path& folder) {
+  std::error_code problem;
+  const bool is_new = fs::create_directories(folder, problem);
+  if (problem) {
+    throw Refusal("cannot make the folder {}: {}", folder.native(), problem.message());
+  }
+  return is_new;
+}
+
+}  // namespace
+
+OutputFolder::OutputFolder(const Settings& settings, std::span<const InputFile> inputs)
+    : settings_(settings) {
+  const std::string& shown = settings.output;
+  if (shown.empty() || shown.contains("://")) {
+    throw Refusal("OUT must be a folder on this computer, not \"{}\". Clusters are for `submit`",
+                  shown);
+  }
+  out_ = fs::weakly_canonical(fs::absolute(shown));
+  out_ = out_.has_filename() ? out_ : out_.parent_path();
+  check_side_file(settings.trace, inputs);
+  check_side_file(settings.report, inputs);
+  if (!settings.trace.empty() && settings.trace == settings.report) {
+    throw Refusal("--trace and --report name the same file");
+  }
+  if (fs::exists(out_) && !fs::is_directory(out_)) {
+    throw Refusal("{} already exists, and is a file. The last argument is OUT, a new folder",
+                  shown);
+  }
+
+  const bool is_new = make_folder(out_);
+  out_lock_ = claim(out_, shown);
+  if (is_new) {
+    work_ = out_;
+  } else if (!settings.overwrite) {
+    throw Refusal(
+        "Output directory {} already exists{}. Add --overwrite to replace it, or choose another",
+        shown, fs::exists(out_ / kSuccess) ? "" : ", with no finished result in it");
+  } else {
+    check_replaceable(inputs);
+    work_ = out_.parent_path() / fmt::format(".{}.mrscope-new", out_.filename().native());
+    fs::remove_all(work_);  // what a killed run left
+    make_folder(work_);
+    work_lock_ = claim(work_, shown);
+  }
+  fs::create_directories(scratch_folder());
+}
+
+OutputFolder::~OutputFolder() {
+  if (!is_settled_ || work_ != out_) {
+    std::error_code ignored;
+    fs::remove_all(work_, ignored);
+  }
+}
+
+void OutputFolder::check_replaceable(std::span<const InputFile> inputs) const {
+  const bool is_marked = fs::exists(out_ / kSuccess) || fs::exists(out_ / kTraceFileName) ||
+                         fs::exists(out_ / "_temporary");
+  for (const fs::path& entry : list_folder(out_)) {
+    const std::string name = entry.filename();
+    const bool has_our_name = is_part_file(entry) || name == kSuccess || name == kTraceFileName ||
+                              name == kRejectedFileName || name == ".DS_Store";
+    const auto is = [&](const std::string& path) {
+      return !path.empty() && is_same_path(path, entry);
+    };
+    const bool is_ours = fs::is_directory(entry)
+                             ? name == "_temporary"
+                             : has_our_name || is(settings_.trace) || is(settings_.report);
+    if (!is_ours || (!is_marked && name != kRejectedFileName)) {
+      throw Refusal(
+          "--overwrite replaces only what mrscope wrote, and {} holds {}. Move that away, or "
+          "choose "
+          "another OUT",
+          settings_.output, name);
+    }
+  }
+  for (const InputFile& input : inputs) {
+    if (is_inside(input.path, out_)) {
+      throw Refusal("--overwrite would delete {}, which is input to this job. Choose another OUT",
+                    input.path.native());
+    }
+  }
+  if (is_inside(fs::current_path(), out_)) {
+    throw Refusal("--overwrite cannot replace {} from inside it. Go up a folder first",
+                  settings_.output);
+  }
+}
+
+void OutputFolder::check_side_file(const std::string& path,
+                                   std::span<const InputFile> inputs) const {
+  if (path.empty() || (&path == &settings_.report && fs::is_other(path))) {
+    return;
+  }
+  const fs::path folder = fs::absolute(path).parent_path();
+  if (!fs::is_directory(folder) && !is_same_path(folder, out_)) {
+    throw Refusal("cannot write {}: there is no folder {}", path, folder.native());
+  }
+  const bool is_result =
+      is_same_path(path, out_) ||
+      (is_same_path(folder, out_) && (is_part_file(path) || fs::path(path).filename() == kSuccess));
+  const bool is_input =
+      fs::exists(path) && std::ranges::any_of(inputs, [&](const InputFile& input) {
+        return !fs::is_other(input.path) && fs::equivalent(input.path, path);
+      });
+  const bool is_other_file =
+      fs::exists(path) &&
+      !(fs::is_regular_file(path) && (fs::is_empty(path) || is_trace_file(path) ||
+                                      read_file(path, kReportStart.size()) == kReportStart));
+  if (is_result || is_input || is_other_file) {
+    throw Refusal(
+        "{} is no earlier trace or report, so it is not written over. Choose another name", path);
+  }
+}
+
+fs::path OutputFolder::scratch_folder(TaskId task) const {
+  return scratch_folder() / attempt_name(task);
+}
+
+fs::path OutputFolder::part_folder(TaskId task) const {
+  return temporary() / "0" / "_temporary" / attempt_name(task);
+}
+
+void OutputFolder::commit_task(TaskId task, const std::string& part_name) const {
+  fs::rename(part_folder(task) / part_name, temporary() / "0" / part_name);
+}
+
+void OutputFolder::discard_parts() const {
+  for (const fs::path& entry : list_folder(work_)) {
+    if (entry.filename() != kTraceFileName && entry.filename() != kRejectedFileName) {
+      fs::remove_all(entry);
+    }
+  }
+}
+
+fs::path OutputFolder::commit() {
+  if (fs::exists(temporary() / "0")) {
+    for (const fs::path& entry : list_folder(temporary() / "0")) {
+      if (is_part_file(entry)) {
+        fs::rename(entry, work_ / entry.filename());
+      }
+    }
+  }
+  fs::remove_all(temporary());
+  write_file(work_ / kSuccess, "");
+  if (work_ != out_) {
+    // The earlier result is about to go, so the new one must outlast a power cut.
+    for (const fs::path& entry : list_folder(work_)) {
+      File::open(entry).sync();
+    }
+    swap_folders(work_, out_);
+  }
+  is_settled_ = true;
+  return place_trace(out_, fs::path(settings_.output) / kTraceFileName);
+}
+
+fs::path OutputFolder::abort() {
+  is_settled_ = true;
+  // An earlier result stays exactly as it was, so this run's trace goes beside it.
+  return place_trace(work_, work_ == out_ ? fs::path(settings_.output) / kTraceFileName
+                                          : fs::path(out_.native() + ".failed.mrt"));
+}
+
+fs::path OutputFolder::place_trace(const fs::path& folder, const fs::path& by_default) const {
+  const fs::path written = folder / kTraceFileName;
+  if (!fs::exists(written)) {
+    return {};
+  }
+  const fs::path wanted = settings_.trace.empty() ? by_default : fs::path(settings_.trace);
+  std::error_code on_another_disk;
+  fs::rename(written, wanted, on_another_disk);
+  if (on_another_disk) {
+    fs::copy_file(written, wanted, fs::copy_options::overwrite_existing);
+    fs::remove(written);
+  }
+  return wanted;
+}
+
+}  // namespace mrscope

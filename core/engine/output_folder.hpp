@@ -1,0 +1,64 @@
+// OUT, and the rule that makes it trustworthy: it has _SUCCESS only when all of it is there.
+//
+//   OUT/_temporary/local/<attempt>/           spills and fetched segments
+//   OUT/_temporary/0/_temporary/<attempt>/    an attempt's part file, while it is written
+//   OUT/_temporary/0/part-r-00000             once its task has committed
+//   OUT/part-r-00000, OUT/_SUCCESS            once the job has
+//
+// To replace an earlier result, all this happens in a hidden folder beside OUT, and the two
+// change places at the very end.
+#pragma once
+
+#include <optional>
+
+#include "core/input/listing.hpp"
+#include "core/job/settings.hpp"
+#include "core/trace/task_id.hpp"
+
+namespace mrscope {
+
+constexpr std::string_view kRejectedFileName = "_rejected";
+
+class OutputFolder {
+ public:
+  /// Claims `settings.output`, or refuses it. Also refuses a --trace or --report that would
+  /// destroy a file.
+  OutputFolder(const Settings& settings, std::span<const InputFile> inputs);
+  OutputFolder(const OutputFolder&) = delete;
+  OutputFolder& operator=(const OutputFolder&) = delete;
+  /// Unless commit() or abort() was called, leaves no sign of the run.
+  ~OutputFolder();
+
+  /// Where files such as the trace are written, to be part of the result.
+  const fs::path& work_folder() const { return work_; }
+  bool replaces() const { return work_ != out_; }
+  fs::path scratch_folder() const { return temporary() / "local"; }
+  fs::path scratch_folder(TaskId task) const;
+  fs::path part_folder(TaskId task) const;
+
+  void commit_task(TaskId task, const std::string& part_name) const;
+  /// Frees the disk of everything but the trace and the rejected lines.
+  void discard_parts() const;
+
+  /// Both return where the trace is now, or nothing if there is none.
+  fs::path commit();
+  fs::path abort();
+
+ private:
+  fs::path temporary() const { return work_ / "_temporary"; }
+  void check_replaceable(std::span<const InputFile> inputs) const;
+  void check_side_file(const std::string& path, std::span<const InputFile> inputs) const;
+  fs::path place_trace(const fs::path& folder, const fs::path& by_default) const;
+
+  const Settings& settings_;
+  fs::path out_;
+  fs::path work_;
+  std::optional<File> out_lock_;
+  std::optional<File> work_lock_;
+  bool is_settled_ = false;
+};
+
+/// How a report starts, by which an earlier one is known as safe to write over.
+constexpr std::string_view kReportStart = "{\n  \"job\":";
+
+}  // namespace mrscope

@@ -1,0 +1,193 @@
+#include "core/engine/run_job.hpp"
+
+#include <ranges>
+
+#include "core/base/error.hpp"
+#include "core/engine/task_runner.hpp"
+#include "core/engine/thread_runner.hpp"
+#include "core/input/encoding.hpp"
+#include "core/trace/trace.hpp"
+
+namespace mrscope {
+namespace {
+
+using event::Outcome;
+
+const std::atomic<bool> kNeverCancelled = false;
+
+class JobRun {
+ public:
+  JobRun(const Job& job, const Settings& settings, const RunControl& control)
+      : job_(job),
+        settings_(settings),
+        control_(control),
+        cancel_(control.cancel != nullptr ? *control.cancel : kNeverCancelled),
+        listing_(list_inputs(settings.inputs, settings.recursive)),
+        output_(settings, listing_.files),
+        result_{.job = job.name, .notes = listing_.notes, .reducers = settings.reducers} {
+    for (auto [file, name] : std::views::zip(listing_.files, control.input_names)) {
+      file.name = name;
+    }
+    std::ranges::move(unhonoured_properties(job, settings), std::back_inserter(result_.notes));
+    if (settings.combiner == true && !job.make_combiner) {
+      result_.notes.push_back(fmt::format("{} has no combiner, so none runs", job.name));
+    }
+  }
+
+  RunResult run() {
+    try {
+      result_.outcome = run_tasks() ? Outcome::kSucceeded : Outcome::kKilled;
+      if (result_.succeeded()) {
+        end_trace();
+        result_.trace_file = output_.commit();
+      } else {
+        result_.error = "the job was interrupted";
+      }
+    } catch (const Refusal&) {
+      throw;
+    } catch (...) {
+      result_.outcome = Outcome::kFailed;
+      result_.error = describe_failure(std::current_exception());
+    }
+    if (!result_.succeeded()) {
+      abort();
+    }
+    const fs::path rejected = fs::path(settings_.output) / kRejectedFileName;
+    const bool is_this_runs = result_.succeeded() || !output_.replaces();
+    result_.rejected_file = is_this_runs && fs::exists(rejected) ? rejected : "";
+    result_.duration = clock_.elapsed();
+    return result_;
+  }
+
+ private:
+  /// False if it was cancelled.
+  bool run_tasks() {
+    const JobPlan& plan =
+        plan_.emplace(job_, settings_, listing_.files, output_.scratch_folder(), cancel_);
+    result_.maps = std::ssize(plan.splits);
+    result_.threads = plan.threads;
+    const std::optional<Focus> focus = start_trace(plan);
+    TaskRunner& runner = runner_.emplace(plan, output_, trace_.get(), clock_, focus);
+
+    const TaskWork work{
+        .run = std::bind_front(&TaskRunner::run, &runner),
+        .commit = std::bind_front(&TaskRunner::commit, &runner),
+        .keep_going =
+            [&] {
+              if (control_.on_progress) {
+                control_.on_progress(runner.progress());
+              }
+              return !cancel_;
+            },
+    };
+    const bool all_succeeded = !cancel_ && run_on_threads(needed_tasks(plan), plan.threads, work);
+    result_.tasks = runner.committed_tasks();
+    for (const RunResult::Task& task : result_.tasks) {
+      result_.counters += task.counters;
+    }
+    // A changed file explains whatever else went wrong, so it is looked for first.
+    std::ranges::for_each(plan.files, &InputFile::check_unchanged);
+    runner.rethrow_failure();
+    if (!all_succeeded || cancel_) {
+      return false;
+    }
+    const std::vector<RemarksOfFile> remarks = runner.remarks();
+    std::ranges::move(gather_remarks(remarks, output_.work_folder() / kRejectedFileName),
+                      std::back_inserter(result_.notes));
+    check_most_lines_were_good(remarks, job_);
+    return true;
+  }
+
+  /// Returns the detail that is to be recorded.
+  std::optional<Focus> start_trace(const JobPlan& plan) {
+    if (settings_.no_trace) {
+      return std::nullopt;
+    }
+    auto trace = std::make_unique<ChunkWriter>(output_.work_folder() / kTraceFileName);
+    Recorder recorder(trace.get(), clock_);
+    const bool is_small = plan.record(recorder);
+    trace_ = std::move(trace);
+    return is_small && !control_.focus ? Focus() : control_.focus;
+  }
+
+  std::vector<TaskId> needed_tasks(const JobPlan& plan) const {
+    std::vector<TaskId> tasks = plan.tasks;
+    if (const std::optional<TaskId> wanted = control_.focus.value_or(Focus()).task) {
+      std::erase_if(tasks, [&](TaskId task) {
+        return task != *wanted && (wanted->is_map() || !task.is_map());
+      });
+    }
+    return tasks;
+  }
+
+  void end_trace() {
+    if (!trace_) {
+      return;
+    }
+    if (runner_) {
+      runner_->flush_events();
+    }
+    Recorder recorder(trace_.get(), clock_);
+    recorder.record(event::JobEnd{clock_.elapsed(),
+                                  result_.outcome,
+                                  result_.error,
+                                  event::listed(result_.counters),
+                                  {result_.notes.begin(), result_.notes.end()}});
+    recorder.flush();
+    trace_->finish();
+    trace_.reset();
+  }
+
+  void abort() {
+    output_.discard_parts();  // first, since a full disk may be why the job failed
+    bool has_trace = trace_ != nullptr;
+    try {
+      end_trace();
+    } catch (const Error&) {
+      has_trace = false;
+    }
+    if (!has_trace) {
+      fs::remove(output_.work_folder() / kTraceFileName);
+    }
+    result_.trace_file = output_.abort();
+  }
+
+  const Job& job_;
+  const Settings& settings_;
+  const RunControl& control_;
+  const std::atomic<bool>& cancel_;
+  Stopwatch clock_;
+  Listing listing_;
+  OutputFolder output_;
+  RunResult result_;
+  std::optional<JobPlan> plan_;
+  std::unique_ptr<ChunkWriter> trace_;
+  std::optional<TaskRunner> runner_;
+};
+
+}  // namespace
+
+RunResult run_job(const Job& job, const Settings& settings, const RunControl& control) {
+  check_encoding_name(settings.encoding);
+  RunResult result = JobRun(job, settings, control).run();
+  if (!settings.report.empty()) {
+    write_file(settings.report, report_json(result));
+  }
+  return result;
+}
+
+std::string describe_failure(const std::exception_ptr& failure) {
+  try {
+    std::rethrow_exception(failure);
+  } catch (const std::bad_alloc&) {
+    return "out of memory. Use a smaller --buffer, or fewer --threads";
+  } catch (const fs::filesystem_error& problem) {
+    return fmt::format("cannot use {}: {}", problem.path1().native(), problem.code().message());
+  } catch (const std::exception& problem) {
+    return problem.what();
+  } catch (...) {
+    return "the job threw something that is no std::exception";
+  }
+}
+
+}  // namespace mrscope

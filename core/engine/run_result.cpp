@@ -1,0 +1,57 @@
+#include "core/engine/run_result.hpp"
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+namespace mrscope {
+
+std::vector<const RunResult::Task*> RunResult::maps_in_file_order() const {
+  std::vector<const Task*> ordered;
+  for (const Task& task : tasks) {
+    if (task.id.is_map()) {
+      ordered.push_back(&task);
+    }
+  }
+  std::ranges::stable_sort(ordered, {}, [](const Task* task) {
+    return std::tuple(task->file.filename().string(), task->file.string(), task->split_start);
+  });
+  return ordered;
+}
+
+std::string report_json(const RunResult& result) {
+  using Json = nlohmann::ordered_json;
+  const auto milliseconds = [](Nanos time) { return static_cast<double>(time) / 1e6; };
+  Json report = {{"job", result.job},
+                 {"outcome", name_of(result.outcome)},
+                 {"error", result.error},
+                 {"maps", result.maps},
+                 {"reducers", result.reducers},
+                 {"threads", result.threads},
+                 {"duration_ms", milliseconds(result.duration)},
+                 {"splits", Json::array()},
+                 {"spills_per_map", Json::array()},
+                 {"counters", Json::object()},
+                 {"job_counters", result.counters.own()},
+                 {"tasks", Json::array()},
+                 {"notes", result.notes}};
+  for (const RunResult::Task* map : result.maps_in_file_order()) {
+    report["splits"].push_back({{"file", map->file.filename().string()},
+                                {"start", map->split_start},
+                                {"length", map->split_length},
+                                {"records", map->counters[Counter::kMapInputRecords]}});
+    report["spills_per_map"].push_back(map->spills);
+  }
+  for (const CounterInfo& info : reported_counters(result.reducers)) {
+    report["counters"][info.name] = result.counters[info.counter];
+  }
+  for (const RunResult::Task& task : result.tasks) {
+    report["tasks"].push_back({{"kind", name_of(task.id.kind)},
+                               {"task", task.id.index},
+                               {"thread", task.thread},
+                               {"start_ms", milliseconds(task.start)},
+                               {"duration_ms", milliseconds(task.end - task.start)}});
+  }
+  return report.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+}  // namespace mrscope

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/base/file.hpp"
+#include "core/trace/events.hpp"
+
+namespace mrscope {
+
+/// What a run came to. It is known with no trace too.
+struct RunResult {
+  struct Task {
+    TaskId id;
+    std::int64_t thread = 0;
+    Nanos start = 0;
+    Nanos end = 0;
+    Counters counters;
+    // Of a map:
+    fs::path file;
+    std::int64_t split_start = 0;
+    std::int64_t split_length = 0;
+    std::int64_t spills = 0;
+  };
+
+  std::string job;
+  event::Outcome outcome = event::Outcome::kFailed;
+  std::string error;
+  /// Sentences about the input and the settings that the user should see.
+  std::vector<std::string> notes;
+
+  std::int64_t maps = 0;
+  std::int64_t reducers = 0;
+  std::int64_t threads = 0;
+  Nanos duration = 0;
+  /// Those that succeeded, maps first.
+  std::vector<Task> tasks;
+  Counters counters;
+
+  /// Empty if there is none.
+  fs::path trace_file;
+  fs::path rejected_file;
+
+  bool succeeded() const { return outcome == event::Outcome::kSucceeded; }
+  /// The maps by file name and then by start, as a report lists them.
+  std::vector<const Task*> maps_in_file_order() const;
+};
+
+/// The JSON that --report writes.
+std::string report_json(const RunResult& result);
+
+}  // namespace mrscope

@@ -1,0 +1,161 @@
+#include "core/engine/task_runner.hpp"
+
+#include <numeric>
+
+#include "core/base/error.hpp"
+#include "core/engine/reduce_task.hpp"
+
+namespace mrscope {
+
+using event::Outcome;
+
+TaskRunner::TaskRunner(const JobPlan& plan, const OutputFolder& output, ChunkWriter* trace,
+                       Stopwatch clock, std::optional<Focus> focus)
+    : plan_(plan),
+      output_(output),
+      focus_(std::move(focus)),
+      progress_(plan.tasks.size()),
+      committed_(plan.tasks.size()),
+      map_outputs_(plan.splits.size()),
+      remarks_(plan.splits.size()) {
+  for (std::int64_t slot = 0; slot < plan.threads; ++slot) {
+    slots_.push_back({.recorder = Recorder(trace, clock)});
+  }
+}
+
+std::size_t TaskRunner::position_of(TaskId task) const {
+  return task.index + (task.is_map() ? 0 : plan_.splits.size());
+}
+
+Outcome TaskRunner::run(TaskId task, Scheduler::Slot slot, const std::atomic<bool>& stop) {
+  SlotState& state = slots_[slot];
+  RunResult::Task& attempt = state.attempt;
+  attempt = {task, static_cast<std::int64_t>(slot), state.recorder.now()};
+  Outcome outcome = Outcome::kSucceeded;
+  std::string error;
+  const auto guarded = [&](auto&& work) {
+    try {
+      work();
+    } catch (const TaskKilled&) {
+      outcome = Outcome::kKilled;
+    } catch (...) {
+      outcome = Outcome::kFailed;
+      error = describe_failure(std::current_exception());
+      const std::scoped_lock lock(failure_mutex_);
+      failure_ = failure_ ? failure_ : std::current_exception();
+    }
+  };
+  guarded([&] { run_attempt(state, stop); });
+  attempt.end = state.recorder.now();
+  guarded([&] {
+    state.recorder.record(event::Attempt{{{task}, attempt.start, attempt.end},
+                                         attempt.thread,
+                                         outcome,
+                                         error,
+                                         event::listed(attempt.counters)});
+  });
+  return outcome;
+}
+
+void TaskRunner::run_attempt(SlotState& slot, const std::atomic<bool>& stop) {
+  const TaskId task = slot.attempt.id;
+  std::optional<DetailRecorder> detail;
+  if (focus_ && focus_->task.value_or(task) == task) {
+    detail.emplace(slot.recorder, plan_.job, plan_.partitioner, task, *focus_);
+  }
+  const TaskScope scope{.task = task,
+                        .job = plan_.job,
+                        .settings = plan_.settings,
+                        .partitioner = plan_.partitioner,
+                        .folder = output_.scratch_folder(task),
+                        .counters = slot.attempt.counters,
+                        .recorder = slot.recorder,
+                        .detail = detail ? &*detail : nullptr,
+                        .stop = stop,
+                        .progress = progress_[position_of(task)]};
+  scope.check_stop();
+  fs::create_directory(scope.folder);
+  if (task.is_map()) {
+    const Split& split = plan_.splits[task.index];
+    const InputFile& file = plan_.files[split.file];
+    SortBuffer& buffer = slot.sort_buffer ? *slot.sort_buffer : slot.sort_buffer.emplace();
+    slot.map = run_map_task(scope, file, split, buffer, output_.part_folder(task));
+    slot.part = slot.map.part;
+    slot.attempt.file = file.name;
+    slot.attempt.split_start = split.start;
+    slot.attempt.split_length = split.length;
+    slot.attempt.spills = slot.map.spills;
+  } else {
+    slot.sort_buffer.reset();
+    slot.part = run_reduce_task(scope, map_outputs_, output_.part_folder(task));
+    fs::remove_all(scope.folder);
+  }
+  if (detail) {
+    detail->finish();
+  }
+}
+
+void TaskRunner::commit(TaskId task, Scheduler::Slot slot) {
+  SlotState& state = slots_[slot];
+  if (task.is_map()) {
+    map_outputs_[task.index] = state.map.output;
+    remarks_[task.index] = std::move(state.map.remarks);
+  }
+  if (const std::optional<PartFile>& part = state.part) {
+    const Nanos start = state.recorder.now();
+    output_.commit_task(task, part->name);
+    state.recorder.record(
+        event::Commit{state.recorder.since(task, start), part->name, part->records, part->bytes});
+  }
+  committed_[position_of(task)] = state.attempt;
+  progress_[position_of(task)] = 1;
+}
+
+Progress TaskRunner::progress() const {
+  const auto mean = [](std::span<const std::atomic<float>> tasks) {
+    return tasks.empty() ? 0
+                         : std::accumulate(tasks.begin(), tasks.end(), 0.0F) /
+                               static_cast<float>(tasks.size());
+  };
+  const std::span all(progress_);
+  return {mean(all.first(plan_.splits.size())), mean(all.subspan(plan_.splits.size()))};
+}
+
+void TaskRunner::flush_events() {
+  for (SlotState& slot : slots_) {
+    slot.recorder.flush();
+  }
+}
+
+void TaskRunner::rethrow_failure() const {
+  if (failure_) {
+    std::rethrow_exception(failure_);
+  }
+}
+
+std::vector<RunResult::Task> TaskRunner::committed_tasks() const {
+  std::vector<RunResult::Task> tasks;
+  for (const std::optional<RunResult::Task>& task : committed_) {
+    if (task) {
+      tasks.push_back(*task);
+    }
+  }
+  return tasks;
+}
+
+std::vector<RemarksOfFile> TaskRunner::remarks() const {
+  std::vector<std::size_t> maps(plan_.splits.size());
+  std::ranges::iota(maps, 0);
+  std::ranges::sort(maps, {}, [&](std::size_t map) { return plan_.splits[map].start; });
+  std::vector<RemarksOfFile> files;
+  files.reserve(plan_.files.size());
+  for (const InputFile& file : plan_.files) {
+    files.push_back({&file});
+  }
+  for (const std::size_t map : maps) {
+    files[plan_.splits[map].file].splits.push_back(&remarks_[map]);
+  }
+  return files;
+}
+
+}  // namespace mrscope

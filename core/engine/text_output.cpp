@@ -1,0 +1,55 @@
+#include "core/engine/text_output.hpp"
+
+namespace mrscope {
+namespace {
+
+File create_part(TaskId task, const fs::path& folder) {
+  fs::create_directories(folder);
+  return File::create(folder / fmt::format("part-{}-{:05}", task.is_map() ? 'm' : 'r', task.index));
+}
+
+void print(const TypeInfo& type, Bytes bytes, Buffer<char>& out) {
+  if (type.is_text) {
+    out.set_end(copy_padded(bytes, out.room_for(bytes.size())));
+  } else {
+    type.print(bytes, out);
+  }
+}
+
+}  // namespace
+
+TextOutput::TextOutput(const TaskScope& scope, const fs::path& folder)
+    : scope_(scope),
+      type_(scope.task.is_map() ? scope.job.map_output : scope.job.reduce_output),
+      separator_(type_.key.is_nothing || type_.value.is_nothing ? Bytes()
+                                                                : scope.settings.separator),
+      file_(create_part(scope.task, folder)) {}
+
+void TextOutput::write(std::span<const Record> records) {
+  constexpr std::size_t kWriteBlock = 256 * kKiB;
+  for (const Record& record : records) {
+    print(type_.key, record.key, pending_);
+    for (const char byte : separator_) {
+      pending_.push_back(byte);
+    }
+    print(type_.value, record.value, pending_);
+    pending_.push_back('\n');
+  }
+  records_ += std::ssize(records);
+  if (pending_.size() >= kWriteBlock) {
+    flush();
+  }
+}
+
+PartFile TextOutput::finish() {
+  flush();
+  return {file_.path().filename(), records_, file_.size()};
+}
+
+void TextOutput::flush() {
+  scope_.check_stop();
+  file_.append(pending_.view());
+  pending_.clear();
+}
+
+}  // namespace mrscope

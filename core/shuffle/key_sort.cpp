@@ -1,0 +1,87 @@
+#include "core/shuffle/key_sort.hpp"
+
+#include <hwy/contrib/sort/vqsort.h>
+
+#include <vector>
+
+namespace mrscope {
+namespace {
+
+constexpr std::size_t kBytesAtOnce = 9;
+constexpr std::size_t kLookAhead = 8;
+
+/// `rest` is the key from the depth on that is being sorted by.
+SortedKey pack(std::uint64_t partition, Bytes rest, std::uint32_t id) {
+  const std::uint64_t first_eight = padded_prefix(rest.data(), rest.size());
+  const std::uint64_t ninth = rest.size() > 8 ? static_cast<unsigned char>(rest[8]) : 0;
+  // With the length, "a" comes before "a\0", although both are filled up with zeros.
+  const std::uint64_t left = std::min(rest.size(), kBytesAtOnce + 1);
+  return {.low = first_eight << 48 | ninth << 40 | left << 32 | id,
+          .high = partition << 48 | first_eight >> 16};
+}
+
+bool has_more_bytes(const SortedKey& key) { return (key.low >> 32 & 0xff) > kBytesAtOnce; }
+
+bool ties(const SortedKey& a, const SortedKey& b) {
+  return a.high == b.high && a.low >> 32 == b.low >> 32;
+}
+
+void sort_as_integers(std::span<SortedKey> keys) {
+  constexpr std::size_t kWorthVectors = 8;
+  if (keys.size() >= kWorthVectors) {
+    hwy::VQSort(reinterpret_cast<hwy::uint128_t*>(keys.data()), keys.size(), hwy::SortAscending());
+  } else {
+    std::ranges::sort(keys, {}, [](const SortedKey& key) { return std::pair(key.high, key.low); });
+  }
+}
+
+void sort_by_bytes(const KeyTable& keys, std::span<SortedKey> all) {
+  std::vector<std::span<SortedKey>> unsorted{all};
+  std::vector<std::span<SortedKey>> tied;
+  for (std::size_t depth = kBytesAtOnce; !unsorted.empty(); depth += kBytesAtOnce) {
+    for (const std::span<SortedKey> range : unsorted) {
+      sort_as_integers(range);
+      for (auto first = range.begin(); first != range.end();) {
+        const auto end = std::find_if_not(first + 1, range.end(),
+                                          [&](const SortedKey& key) { return ties(key, *first); });
+        if (end - first > 1 && has_more_bytes(*first)) {
+          tied.emplace_back(first, end);
+        }
+        first = end;
+      }
+    }
+    for (const std::span<SortedKey> range : tied) {
+      for (SortedKey& key : range) {
+        if (&key + (2 * kLookAhead) < std::to_address(all.end())) {
+          keys.prefetch_start((&key)[2 * kLookAhead].id());
+          keys.prefetch_key((&key)[kLookAhead].id());
+        }
+        key = pack(key.partition(), keys.key(key.id()).substr(depth), key.id());
+      }
+    }
+    unsorted = std::exchange(tied, {});
+  }
+}
+
+}  // namespace
+
+void sort_keys(const KeyTable& keys, const Partitioner& partitioner, const KeyOrder& order,
+               Buffer<SortedKey>& sorted) {
+  sorted.resize(keys.size());
+  for (std::uint32_t id = 0; id < keys.size(); ++id) {
+    sorted[id] = pack(partitioner.partition_of(keys.key(id)), keys.key(id), id);
+  }
+  if (!order) {
+    sort_by_bytes(keys, sorted);
+    return;
+  }
+  std::ranges::sort(sorted, [&](const SortedKey& a, const SortedKey& b) {
+    if (a.partition() != b.partition()) {
+      return a.partition() < b.partition();
+    }
+    const int by_key = order(keys.key(a.id()), keys.key(b.id()));
+    return by_key != 0 ? by_key < 0 : a.id() < b.id();
+  });
+}
+
+}  // namespace mrscope

@@ -1,0 +1,22 @@
+// What a finished map leaves for the reducers: one IFile with a segment for each of them, and
+// behind it an index that has each segment's offset, bytes and records as three 8-byte numbers.
+#pragma once
+
+#include <span>
+
+#include "core/shuffle/ifile.hpp"
+
+namespace mrscope {
+
+struct MapOutput {
+  fs::path path;
+  std::int64_t index_offset = 0;
+
+  /// Ends `file`, which holds `segments`, with their index.
+  static MapOutput finish(File& file, std::span<const Segment> segments);
+
+  /// Looks a partition up in `file`, which is `path`, opened.
+  Segment segment(const File& file, std::int64_t partition) const;
+};
+
+}  // namespace mrscope

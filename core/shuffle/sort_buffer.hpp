@@ -1,0 +1,61 @@
+// Where a map's records wait for the next spill. Hadoop's rules fix when a spill happens
+// (spill_meter.hpp) and what it holds, but not how the records lie in memory. Here a key is stored
+// once, and a record is that key's number and a value:
+//
+//   emitted    (to,1) (be,1) (to,1)      keys    0 = to, 1 = be
+//                                        records (0,1) (1,1) (0,1)
+//
+// sort() orders the different keys, counts each one's records, and drops every value into its
+// key's place. A key's values stay in the order that they were emitted.
+#pragma once
+
+#include <array>
+
+#include "core/shuffle/key_sort.hpp"
+
+namespace mrscope {
+
+class SortBuffer {
+ public:
+  /// The sorted records of one partition.
+  class Partition final : public RunSource {
+   public:
+    Partition(SortBuffer& buffer, std::span<const SortedKey> keys) : buffer_(buffer), keys_(keys) {}
+    bool next(Run& run) override;
+    bool empty() const { return keys_.empty(); }
+
+   private:
+    SortBuffer& buffer_;
+    std::span<const SortedKey> keys_;
+  };
+
+  void add(std::span<const Record> records);
+  void sort(const Partitioner& partitioner, const KeyOrder& order);
+  /// After sort(), read each partition to its end, in rising order.
+  Partition partition(std::int64_t index);
+  /// Keeps the memory, for the next spill or the next task.
+  void clear();
+
+ private:
+  /// A value of up to four bytes is held in `place` itself. A longer one lies there in
+  /// long_values_.
+  struct Value {
+    std::uint32_t size;
+    std::uint32_t place;
+  };
+
+  Bytes bytes_of(const Value& value) const;
+
+  KeyTable keys_;
+  Buffer<std::uint32_t> record_keys_;
+  Buffer<Value> record_values_;
+  Buffer<char> long_values_;
+
+  Buffer<SortedKey> sorted_keys_;
+  Buffer<Value> sorted_values_;
+  Buffer<std::uint32_t> value_ends_;  // by key number, in sorted_values_
+  std::uint32_t values_read_ = 0;
+  std::array<Bytes, RunSource::kLongestRun> run_;
+};
+
+}  // namespace mrscope

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <atomic>
+
+#include "core/job/partitioner.hpp"
+#include "core/trace/detail.hpp"
+#include "core/trace/recorder.hpp"
+
+namespace mrscope {
+
+/// Thrown inside a task that has been told to stop.
+struct TaskKilled : std::exception {};
+
+/// What every part of a running task needs at hand.
+struct TaskScope {
+  TaskId task;
+  const Job& job;
+  const Settings& settings;
+  const Partitioner& partitioner;
+  /// This attempt's own folder, which nobody else writes to.
+  fs::path folder;
+  Counters& counters;
+  Recorder& recorder;
+  /// Null unless single records are being recorded.
+  DetailRecorder* detail;
+  const std::atomic<bool>& stop;
+  /// From 0 to 1, for whoever watches.
+  std::atomic<float>& progress;
+
+  /// Long loops call this now and then.
+  void check_stop() const {
+    if (stop.load(std::memory_order_relaxed)) {
+      throw TaskKilled();
+    }
+  }
+
+  event::Timed since(Nanos start) const { return recorder.since(task, start); }
+
+  /// Runs `work` as one of the task's phases.
+  void phase(event::PhaseName name, auto&& work) const {
+    const Nanos start = recorder.now();
+    work();
+    recorder.record(event::Phase{since(start), name});
+  }
+};
+
+}  // namespace mrscope
