@@ -1,0 +1,159 @@
+#include "core/cli/command_line.hpp"
+
+#include <CLI/CLI.hpp>
+
+#include "core/base/error.hpp"
+#include "core/base/text.hpp"
+#include "core/engine/run_job.hpp"
+
+namespace mrscope {
+namespace {
+
+struct Exit : std::exception {
+  explicit Exit(ExitStatus status) : status(status) {}
+  ExitStatus status;
+};
+
+void check_stdout(bool is_written) {
+  if (!is_written) {
+    throw Error("cannot write the result: {}", std::generic_category().message(errno));
+  }
+}
+
+const CLI::App& innermost(const CLI::App& app) {
+  return app.get_subcommands().empty() ? app : innermost(*app.get_subcommands().front());
+}
+
+/// "Did you mean ...?" for the first word that was not understood, if there is one.
+std::string suggestion(const CLI::App& app) {
+  const std::vector<std::string> unknown = app.remaining();
+  std::vector<std::string> names;
+  for (const CLI::App* command : app.get_subcommands({})) {
+    names.push_back(command->get_name());
+  }
+  for (const CLI::Option* option : app.get_options()) {
+    for (const std::string& name : option->get_lnames()) {
+      names.push_back("--" + name);
+    }
+  }
+  if (unknown.empty()) {
+    return "";
+  }
+  const std::vector<std::string_view> views(names.begin(), names.end());
+  return fmt::format("\"{}\" is not known here. Did you mean {}?", unknown.front(),
+                     nearest_name(unknown.front(), views));
+}
+
+}  // namespace
+
+Command Command::subcommand(const std::string& name, const std::string& about,
+                            const std::string& example) {
+  app_->require_subcommand(1);
+  return Command(*app_->add_subcommand(name, about)->footer("Example:\n  " + example));
+}
+
+void Command::required(const std::string& name, std::string& into, const std::string& help) {
+  app_->add_option(name, into, help)->required()->type_name("");
+}
+
+void Command::required(const std::string& name, std::vector<std::string>& into,
+                       const std::string& help) {
+  // Left to itself, CLI11 reads the path "[a,b]" as a list of two.
+  app_->add_option(name, help)
+      ->each([&into](const std::string& word) { into.push_back(word); })
+      ->required()
+      ->expected(1, CLI::detail::expected_max_vector_size)
+      ->allow_extra_args(false)
+      ->take_all();
+}
+
+void Command::optional(const std::string& name, const std::string& value_name, std::string& into,
+                       const std::string& help, const std::vector<std::string>& choices) {
+  CLI::Option* const option = app_->add_option(name, into, help)->type_name(value_name);
+  if (!choices.empty()) {
+    option->check(CLI::IsMember(choices));
+  }
+}
+
+void Command::flag(const std::string& name, bool& into, const std::string& help) {
+  app_->add_flag(name, into, help);
+}
+
+void Command::settings(Settings& into) {
+  const auto set_property = [&into](const std::string& assignment) {
+    const std::size_t equals = assignment.find('=');
+    if (equals == std::string::npos) {
+      throw Refusal("-D takes key=value, not \"{}\"", assignment);
+    }
+    into.set_property(trimmed(std::string_view(assignment).substr(0, equals)),
+                      std::string_view(assignment).substr(equals + 1));
+  };
+  app_->add_option("-D", "Set a Hadoop property; see docs/commands.md")
+      ->type_name("KEY=VALUE")
+      ->each(set_property)
+      ->take_all();
+  for (const Option& option : options()) {
+    const std::string name(option.names.front());
+    const std::string help(option.help);
+    if (option.kind == Option::Kind::kFlag) {
+      app_->add_option_function<std::string>(
+              "--" + name, [&into, name](const std::string& value) { into.set(name, value); }, help)
+          ->type_name(std::string(option.value_name))
+          ->take_last();
+    } else if (option.kind == Option::Kind::kSwitch) {
+      app_->add_flag_callback("--" + name, [&into, name] { into.set(name, "true"); }, help);
+    }
+  }
+  app_->add_flag_callback(
+          "--no-combiner", [&into] { into.combiner = false; }, "Do not run it")
+      ->excludes("--combiner");
+  app_->add_flag("--no-trace", into.no_trace, "Write no trace")->excludes("--trace");
+}
+
+void Command::action(std::function<ExitStatus()> run) {
+  app_->callback([run = std::move(run)] {
+    const ExitStatus status = run();
+    check_stdout(std::fflush(stdout) == 0);
+    throw Exit(status);
+  });
+}
+
+int run_command_line(int argc, const char* const* argv,
+                     const std::function<void(Command)>& declare) {
+  CLI::App app("Runs MapReduce jobs as Hadoop would, records all of it, and replays it.",
+               "mrscope");
+  app.set_version_flag("--version", "mrscope " MRSCOPE_VERSION);
+  app.get_formatter()->enable_footer_formatting(false);
+  app.footer("Example:\n  mrscope run wordcount words.txt out && mrscope view out");
+  try {
+    declare(Command(app));
+    app.parse(argc, argv);
+    return kExitDone;
+  } catch (const Exit& exit) {
+    return exit.status;
+  } catch (const CLI::Success& request) {
+    return app.exit(request);
+  } catch (const CLI::ParseError& problem) {
+    const CLI::App& command = innermost(app);
+    const std::string hint = suggestion(command);
+    print_note("error", hint.empty() ? problem.what() : hint);
+    fmt::print(stderr, "\n{}", command.help());
+    return kExitRefused;
+  } catch (const Refusal& refusal) {
+    print_note("error", refusal.what());
+    return kExitRefused;
+  } catch (...) {
+    print_note("error", describe_failure(std::current_exception()));
+    return kExitFailed;
+  }
+}
+
+void print_note(std::string_view label, std::string_view text) {
+  std::fputs(fmt::format("{}: {}\n", label, printable(text)).c_str(), stderr);
+}
+
+void print_result(std::string_view text) {
+  check_stdout(std::fwrite(text.data(), 1, text.size(), stdout) == text.size());
+}
+
+}  // namespace mrscope

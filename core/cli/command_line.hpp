@@ -1,0 +1,52 @@
+// The parts of the flag parser that the subcommands use. It keeps CLI11, which is slow to compile,
+// in one file.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace CLI {  // NOLINT(readability-identifier-naming)
+class App;
+}
+
+namespace mrscope {
+
+struct Settings;
+
+enum ExitStatus : std::uint8_t { kExitDone = 0, kExitFailed = 1, kExitRefused = 2 };
+
+class Command {
+ public:
+  explicit Command(CLI::App& app) : app_(&app) {}
+
+  Command subcommand(const std::string& name, const std::string& about, const std::string& example);
+
+  // A name without dashes is positional. What `into` refers to must outlast the parsing.
+  void required(const std::string& name, std::string& into, const std::string& help);
+  void required(const std::string& name, std::vector<std::string>& into, const std::string& help);
+  void optional(const std::string& name, const std::string& value_name, std::string& into,
+                const std::string& help, const std::vector<std::string>& choices = {});
+  void flag(const std::string& name, bool& into, const std::string& help);
+  /// The flags of job/settings.hpp, and -D.
+  void settings(Settings& into);
+
+  /// What to do if this is the command that was given.
+  void action(std::function<ExitStatus()> run);
+
+ private:
+  CLI::App* app_;
+};
+
+/// Lets `declare` add subcommands, then runs the one that was given. Whatever is thrown becomes a
+/// message on stderr and an exit status.
+int run_command_line(int argc, const char* const* argv,
+                     const std::function<void(Command)>& declare);
+
+/// Prints a line to stderr, with nothing in it that a terminal would obey.
+void print_note(std::string_view label, std::string_view text);
+/// Writes to stdout. A failure, such as a full disk, is thrown.
+void print_result(std::string_view text);
+
+}  // namespace mrscope

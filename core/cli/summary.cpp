@@ -1,0 +1,132 @@
+#include "core/cli/summary.hpp"
+
+#include "core/base/numbers.hpp"
+#include "core/base/process.hpp"
+#include "core/base/text.hpp"
+#include "core/cli/command_line.hpp"
+#include "core/engine/remarks.hpp"
+
+namespace mrscope {
+namespace {
+
+constexpr const char* kWipeLine = "\r\x1b[K";
+
+std::string bar(std::string_view label, float done) {
+  constexpr int kCells = 20;
+  const std::string filled(static_cast<int>(done * kCells), '#');
+  return fmt::format(" {} {:3}% [{:.<{}}]", label, static_cast<int>(done * 100), filled, kCells);
+}
+
+std::string task_row(const RunResult::Task& task, bool has_reducers) {
+  const Counters& counters = task.counters;
+  const bool is_map = task.id.is_map();
+  const std::string work =
+      is_map
+          ? fmt::format("{}:{}+{}{}", printable(task.file.filename().native()), task.split_start,
+                        task.split_length, has_reducers ? ", " + counted(task.spills, "spill") : "")
+          : fmt::format("{} fetched, {}", format_size(counters[Counter::kReduceShuffleBytes]),
+                        counted(counters[Counter::kReduceInputGroups], "call"));
+  return fmt::format(
+      "{:<12}{:>6}{:>10}{:>10}{:>13}{:>13}  {}\n", task.id.name(), task.thread,
+      format_duration(task.start), format_duration(task.end - task.start),
+      format_count(counters[is_map ? Counter::kMapInputRecords : Counter::kReduceInputRecords]),
+      format_count(counters[is_map ? Counter::kMapOutputRecords : Counter::kReduceOutputRecords]),
+      work);
+}
+
+/// Of a kind with many tasks, only the slowest.
+std::string task_rows(const RunResult& result, TaskKind kind) {
+  constexpr std::size_t kMostRows = 40;
+  constexpr std::size_t kSlowestRows = 10;
+  std::vector<const RunResult::Task*> tasks;
+  for (const RunResult::Task& task : result.tasks) {
+    if (task.id.kind == kind) {
+      tasks.push_back(&task);
+    }
+  }
+  std::string rest;
+  if (tasks.size() > kMostRows) {
+    std::ranges::sort(tasks, {},
+                      [](const RunResult::Task* task) { return task->start - task->end; });
+    rest = fmt::format("... and {}; --report lists all\n",
+                       counted(static_cast<std::int64_t>(tasks.size() - kSlowestRows),
+                               fmt::format("faster {} task", name_of(kind))));
+    tasks.resize(kSlowestRows);
+  }
+  std::string rows;
+  for (const RunResult::Task* task : tasks) {
+    rows += task_row(*task, result.reducers > 0);
+  }
+  return rows + rest;
+}
+
+std::string counter_lines(const RunResult& result) {
+  const std::vector<CounterInfo> reported = reported_counters(result.reducers);
+  const Counters::Own& own = result.counters.own();
+  std::string lines =
+      fmt::format("Counters: {}\n\tMap-Reduce Framework\n", reported.size() + own.size());
+  for (const CounterInfo& info : reported) {
+    lines += fmt::format("\t\t{}={}\n", info.label, result.counters[info.counter]);
+  }
+  if (!own.empty()) {
+    lines += fmt::format("\t{}\n", printable(result.job));
+  }
+  for (const auto& [name, count] : own) {
+    lines += fmt::format("\t\t{}={}\n", printable(name), count);
+  }
+  return lines;
+}
+
+std::string where_things_are(const RunResult& result) {
+  std::string lines;
+  if (!result.rejected_file.empty()) {
+    lines += fmt::format("Rejected: {} ({})\n", printable(result.rejected_file.native()),
+                         counted(result.counters.find(kRejectedCounter).value_or(0), "line"));
+  }
+  if (!result.trace_file.empty()) {
+    lines += fmt::format("Trace:    {} (replay it with `mrscope view`)\n",
+                         printable(result.trace_file.native()));
+  }
+  return lines;
+}
+
+}  // namespace
+
+ProgressBar::~ProgressBar() {
+  if (is_drawn_) {
+    std::fputs(kWipeLine, stderr);
+  }
+}
+
+void ProgressBar::show(Progress progress) {
+  if (is_terminal(stderr)) {
+    std::fputs((kWipeLine + bar("map", progress.map) + bar("reduce", progress.reduce)).c_str(),
+               stderr);
+    is_drawn_ = true;
+  }
+}
+
+void print_summary(const RunResult& result, const Settings& settings) {
+  for (const std::string& note : result.notes) {
+    print_note("note", note);
+  }
+  if (!result.succeeded()) {
+    print_note("error", result.error);
+    print_note("note", fs::exists(fs::path(settings.output) / "_SUCCESS")
+                           ? fmt::format("the earlier result in {} is as it was", settings.output)
+                           : fmt::format("{} has no result. To try again there, add --overwrite",
+                                         settings.output));
+    std::fputs(where_things_are(result).c_str(), stderr);
+    return;
+  }
+  print_result(fmt::format("{:<12}{:>6}{:>10}{:>10}{:>13}{:>13}\n", "Task", "Thread", "Start",
+                           "Time", "Records in", "Records out"));
+  print_result(task_rows(result, TaskKind::kMap) + task_rows(result, TaskKind::kReduce));
+  print_result(fmt::format(
+      "\n{}\nJob {} completed successfully in {}: {} and {} on {}\nOutput:   {}\n{}",
+      counter_lines(result), printable(result.job), format_duration(result.duration),
+      counted(result.maps, "map"), counted(result.reducers, "reducer"),
+      counted(result.threads, "thread"), printable(settings.output), where_things_are(result)));
+}
+
+}  // namespace mrscope

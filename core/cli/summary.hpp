@@ -1,0 +1,25 @@
+// What `run` prints: a progress bar while it runs, then timings and counters.
+#pragma once
+
+#include "core/engine/run_job.hpp"
+
+namespace mrscope {
+
+/// Draws on stderr if that is a terminal, and wipes itself when it goes.
+class ProgressBar {
+ public:
+  ProgressBar() = default;
+  ProgressBar(const ProgressBar&) = delete;
+  ProgressBar& operator=(const ProgressBar&) = delete;
+  ~ProgressBar();
+
+  void show(Progress progress);
+
+ private:
+  bool is_drawn_ = false;
+};
+
+/// Timings and counters go to stdout; notes and a failure to stderr.
+void print_summary(const RunResult& result, const Settings& settings);
+
+}  // namespace mrscope

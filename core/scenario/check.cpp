@@ -1,0 +1,219 @@
+#include "core/scenario/check.hpp"
+
+#include <fmt/ranges.h>
+
+#include <pugixml.hpp>
+#include <sstream>
+
+#include "core/base/error.hpp"
+#include "core/base/text.hpp"
+#include "core/engine/job_plan.hpp"
+#include "core/engine/remarks.hpp"
+#include "core/jobs/built_in.hpp"
+#include "core/scenario/scenario_run.hpp"
+
+namespace mrscope {
+namespace {
+
+using Problems = std::vector<std::string>;
+
+std::string in_quotes(std::string_view text) {
+  return fmt::format("\"{}\"", printable(shortened(text, 100)));
+}
+
+template <class T>
+void compare(Problems& problems, std::string_view what, const std::optional<T>& expected,
+             const T& got) {
+  if (expected && *expected != got) {
+    problems.push_back(fmt::format("{}: expected {}, got {}", what, *expected, got));
+  }
+}
+
+void compare_counters(Problems& problems, const Expectations& expect, const Counters& counters) {
+  for (const auto& [name, expected] : expect.counters) {
+    const std::optional<std::int64_t> got = counters.find(name);
+    if (got || (name == kRejectedCounter)) {
+      compare(problems, "counter " + name, std::optional(expected), got.value_or(0));
+      continue;
+    }
+    std::vector<std::string_view> known{kRejectedCounter};
+    std::ranges::transform(kCounters, std::back_inserter(known), &CounterInfo::name);
+    for (const auto& [own, count] : counters.own()) {
+      known.emplace_back(own);
+    }
+    problems.push_back(fmt::format("there is no counter {}. Did you mean {}?", in_quotes(name),
+                                   nearest_name(name, known)));
+  }
+}
+
+void compare_output(Problems& problems, const Expectations& expect, const ScenarioRun& run) {
+  constexpr int kLinesShown = 5;
+  const std::string& separator = run.settings().separator;
+  const std::vector<std::string> lines = expect.lines.value_or(std::vector<std::string>());
+  std::map<std::string, std::vector<std::string>, std::less<>> found;
+  for (const auto& [key, value] : expect.output) {
+    found[key];
+  }
+  std::size_t count = 0;
+  int differing = 0;
+  const auto differs = [&](const std::string& expected, const std::string& got) {
+    if (++differing <= kLinesShown) {
+      problems.push_back(
+          fmt::format("output line {}: expected {}, got {}", count + 1, expected, got));
+    }
+  };
+  run.each_output_line([&](std::string_view line) {
+    const std::size_t end = std::min(line.find(separator), line.size());
+    if (const auto key = found.find(line.substr(0, end));
+        key != found.end() && key->second.size() < 2) {
+      key->second.emplace_back(line.substr(std::min(end + separator.size(), line.size())));
+    }
+    if (expect.lines && (count >= lines.size() || lines[count] != line)) {
+      differs(count < lines.size() ? in_quotes(lines[count]) : "no more", in_quotes(line));
+    }
+    ++count;
+  });
+  for (; count < lines.size(); ++count) {
+    differs(in_quotes(lines[count]), "no more");
+  }
+  if (differing > kLinesShown) {
+    problems.push_back(fmt::format("and {} more output lines differ", differing - kLinesShown));
+  }
+  for (const auto& [key, expected] : expect.output) {
+    const std::vector<std::string>& got = found[key];
+    if (got != std::vector{expected}) {
+      problems.push_back(fmt::format("output {}: expected {}, got {}{}", in_quotes(key),
+                                     in_quotes(expected),
+                                     got.empty() ? "no such key" : in_quotes(got.front()),
+                                     got.size() > 1 ? " and more lines with that key" : ""));
+    }
+  }
+}
+
+Problems compare_failure(const Expectations& expect, const std::string& error) {
+  if (!expect.failure) {
+    return {"the job failed: " + printable(error)};
+  }
+  if (!error.contains(*expect.failure)) {
+    return {fmt::format("expected a failure that says {}, got: {}", in_quotes(*expect.failure),
+                        printable(error))};
+  }
+  return {};
+}
+
+Problems run_and_compare(const Scenario& scenario, const RunControl& control) {
+  const Expectations& expect = scenario.expect;
+  std::optional<ScenarioRun> run;
+  try {
+    run.emplace(scenario, control);
+  } catch (const Refusal& refusal) {
+    return compare_failure(expect, refusal.what());
+  }
+  const RunResult& result = run->result();
+  if (result.outcome == event::Outcome::kKilled) {
+    return {result.error};
+  }
+  Problems problems;
+  if (!result.succeeded()) {
+    problems = compare_failure(expect, result.error);
+    if (!problems.empty()) {
+      return problems;
+    }
+  } else if (expect.failure) {
+    problems.emplace_back("expected a failure, but the job succeeded");
+  }
+  std::vector<std::int64_t> spills;
+  for (const RunResult::Task* map : result.maps_in_file_order()) {
+    spills.push_back(map->spills);
+  }
+  compare(problems, "maps", expect.maps, result.maps);
+  compare(problems, "reducers", expect.reducers, result.reducers);
+  compare(problems, "spills", expect.spills,
+          std::ranges::fold_left(spills, std::int64_t{0}, std::plus()));
+  compare(problems, "spills_per_map", expect.spills_per_map, spills);
+  compare_counters(problems, expect, result.counters);
+  if (expect.lines || !expect.output.empty()) {
+    compare_output(problems, expect, *run);
+  }
+  // A property that is not honoured would quietly make this a check of some other run.
+  std::ranges::move(unhonoured_properties(find_job(scenario.settings.job), scenario.settings),
+                    std::back_inserter(problems));
+  return problems;
+}
+
+void add_scenarios(const fs::path& folder, std::vector<fs::path>& found) {
+  for (const fs::path& entry : list_folder(folder)) {
+    if (entry.filename().native().starts_with('.')) {
+      continue;
+    }
+    if (fs::is_directory(entry) && !fs::is_symlink(entry)) {
+      add_scenarios(entry, found);
+    } else if (entry.extension() == ".toml" || entry.extension() == ".TOML") {
+      found.push_back(entry);
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<fs::path> find_scenarios(std::span<const std::string> paths) {
+  std::vector<fs::path> found;
+  for (const std::string& path : paths) {
+    const std::size_t before = found.size();
+    if (fs::is_directory(path)) {
+      add_scenarios(path, found);
+    } else if (fs::exists(path)) {
+      found.emplace_back(path);
+    }
+    if (found.size() == before) {
+      throw Refusal("there is no scenario (a .toml file) at {}", path);
+    }
+  }
+  return found;
+}
+
+CheckResult check_scenario(const fs::path& path, const RunControl& control) {
+  const Stopwatch clock;
+  CheckResult result{.path = path};
+  try {
+    const Scenario scenario = load_scenario(path);
+    result.title = scenario.title;
+    result.problems = run_and_compare(scenario, control);
+    result.verdict =
+        result.problems.empty() ? CheckResult::Verdict::kPassed : CheckResult::Verdict::kFailed;
+  } catch (const Refusal& refusal) {
+    result.verdict = CheckResult::Verdict::kInvalid;
+    result.problems = {printable(refusal.what())};
+  }
+  result.duration = clock.elapsed();
+  return result;
+}
+
+std::string junit_xml(std::span<const CheckResult> results) {
+  using enum CheckResult::Verdict;
+  pugi::xml_document document;
+  pugi::xml_node suite = document.append_child("testsuites").append_child("testsuite");
+  suite.append_attribute("name") = "mrscope check";
+  suite.append_attribute("tests") = results.size();
+  suite.append_attribute("failures") = std::ranges::count(results, kFailed, &CheckResult::verdict);
+  suite.append_attribute("errors") = std::ranges::count(results, kInvalid, &CheckResult::verdict);
+  for (const CheckResult& result : results) {
+    // printable() keeps out the control characters that XML cannot hold in any form.
+    const std::string path = printable(result.path.native());
+    pugi::xml_node test = suite.append_child("testcase");
+    test.append_attribute("classname") = path.c_str();
+    test.append_attribute("name") = (result.title.empty() ? path : printable(result.title)).c_str();
+    test.append_attribute("time") =
+        fmt::format("{:.3f}", static_cast<double>(result.duration) / 1e9).c_str();
+    if (result.verdict != kPassed) {
+      pugi::xml_node failure = test.append_child(result.verdict == kFailed ? "failure" : "error");
+      failure.append_attribute("message") = printable(result.problems.front()).c_str();
+      failure.text() = printable_lines(fmt::to_string(fmt::join(result.problems, "\n"))).c_str();
+    }
+  }
+  std::ostringstream xml;
+  document.save(xml, "  ");
+  return xml.str();
+}
+
+}  // namespace mrscope

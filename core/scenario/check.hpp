@@ -1,0 +1,30 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "core/engine/run_job.hpp"
+
+namespace mrscope {
+
+struct CheckResult {
+  enum class Verdict : std::uint8_t { kPassed, kFailed, kInvalid };
+
+  fs::path path;
+  std::string title;
+  Verdict verdict = Verdict::kPassed;
+  /// Each way in which the run was not as expected, or why the file is not valid.
+  std::vector<std::string> problems;
+  Nanos duration = 0;
+};
+
+/// The files named, and the .toml files anywhere in the folders named. Finding none is a Refusal.
+std::vector<fs::path> find_scenarios(std::span<const std::string> paths);
+
+/// Runs a scenario and holds the result against its expectations.
+CheckResult check_scenario(const fs::path& path, const RunControl& control = {});
+
+std::string junit_xml(std::span<const CheckResult> results);
+
+}  // namespace mrscope

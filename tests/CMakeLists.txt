@@ -1,0 +1,21 @@
+find_package(Catch2 3 REQUIRED)
+include(Catch)
+
+# Tests are compiled without optimisation: they spend their time in the code that they test.
+add_compile_options(-O0)
+add_compile_definitions("MRSCOPE_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\""
+  "MRSCOPE_BIN_DIR=\"${CMAKE_RUNTIME_OUTPUT_DIRECTORY}\"")
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
+file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS core/*.cpp)
+add_library(test_support STATIC ${support_sources})
+target_link_libraries(test_support PUBLIC mrscope_core Catch2::Catch2WithMain)
+mrscope_precompile(test_support <catch2/catch_test_macros.hpp>)
+
+add_executable(core_tests ${core_sources})
+target_link_libraries(core_tests PRIVATE test_support)
+mrscope_precompile(core_tests <catch2/catch_test_macros.hpp>)
+add_dependencies(core_tests mrscope)
+catch_discover_tests(core_tests)
+
+add_test(NAME "The shipped scenarios hold" COMMAND mrscope check "${PROJECT_SOURCE_DIR}/scenarios")
