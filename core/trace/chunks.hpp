@@ -43,7 +43,7 @@ class ChunkWriter {
 class ChunkReader {
  public:
   struct Chunk {
-    ChunkKind kind{};
+    ChunkKind kind = ChunkKind::kEnd;
     std::string label;
     std::int64_t body_offset = 0;
     std::uint32_t body_size = 0;
