@@ -10,6 +10,7 @@ dependencies:
   - cli11 >=2.5,<3
   - fmt >=11,<13
   - icu >=75,<80
+  - libcrc32c >=1.1,<2
   - libdeflate >=1.20,<2
   - libhwy >=1.2,<2
   - nlohmann_json >=3.11,<4
