@@ -17,9 +17,11 @@ namespace {
 constexpr std::int64_t kCopyBlock = 256 * kKiB;
 
 std::string reason(int code) {
-  const bool is_full = code == ENOSPC || code == EDQUOT || code == EFBIG;
-  return std::generic_category().message(code) +
-         (is_full ? ". Free some disk space, or write to another disk" : "");
+  const std::string message = std::generic_category().message(code);
+  if (code == ENOSPC || code == EDQUOT || code == EFBIG) {
+    return message + ". Free some disk space, or write to another disk";
+  }
+  return code == EMFILE ? message + ". Use fewer --threads, or raise `ulimit -n`" : message;
 }
 
 /// Repeats a system call that a signal interrupted.

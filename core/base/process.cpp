@@ -12,16 +12,25 @@
 #include <mach-o/dyld.h>
 #endif
 
+#include "core/base/clock.hpp"
 #include "core/base/error.hpp"
 
 namespace mrscope {
 namespace {
 
 std::atomic<bool> interrupted = false;
+std::atomic<std::int64_t> first_interrupt_ms = 0;
 
 void note_interrupt(int signal) {
-  interrupted = true;
-  std::signal(signal, SIG_DFL);
+  // `timeout` and some launchers pass one Ctrl-C on twice, which is not the user insisting.
+  constexpr std::int64_t kSameInterruptMs = 300;
+  if (!interrupted) {
+    first_interrupt_ms = unix_milliseconds();
+    interrupted = true;
+  } else if (unix_milliseconds() - first_interrupt_ms > kSameInterruptMs) {
+    std::signal(signal, SIG_DFL);
+    std::raise(signal);
+  }
 }
 
 }  // namespace
@@ -29,6 +38,9 @@ void note_interrupt(int signal) {
 const std::atomic<bool>& catch_interrupts() {
   for (const int signal : {SIGINT, SIGTERM}) {
     std::signal(signal, note_interrupt);
+  }
+  if (std::signal(SIGHUP, note_interrupt) == SIG_IGN) {
+    std::signal(SIGHUP, SIG_IGN);  // under nohup, a closed terminal is no reason to stop
   }
   std::signal(SIGXFSZ, SIG_IGN);  // a limit on file size then fails the write, as a full disk does
   return interrupted;

@@ -44,6 +44,16 @@ std::string suggestion(const CLI::App& app) {
                      nearest_name(unknown.front(), views));
 }
 
+/// CLI11 reads the path "[a,b]" as a list of two, unless every character of it is doubled.
+std::string as_one_word(std::string_view argument) {
+  const bool looks_like_list = argument.starts_with('[') && argument.ends_with(']');
+  std::string word;
+  for (const char letter : argument) {
+    word.append(looks_like_list ? 2 : 1, letter);
+  }
+  return word;
+}
+
 }  // namespace
 
 Command Command::subcommand(const std::string& name, const std::string& about,
@@ -58,12 +68,10 @@ void Command::required(const std::string& name, std::string& into, const std::st
 
 void Command::required(const std::string& name, std::vector<std::string>& into,
                        const std::string& help) {
-  // Left to itself, CLI11 reads the path "[a,b]" as a list of two.
   app_->add_option(name, help)
       ->each([&into](const std::string& word) { into.push_back(word); })
       ->required()
       ->expected(1, CLI::detail::expected_max_vector_size)
-      ->allow_extra_args(false)
       ->take_all();
 }
 
@@ -127,7 +135,11 @@ int run_command_line(int argc, const char* const* argv,
   app.footer("Example:\n  mrscope run wordcount words.txt out && mrscope view out");
   try {
     declare(Command(app));
-    app.parse(argc, argv);
+    std::vector<std::string> last_first;
+    for (int at = argc - 1; at > 0; --at) {
+      last_first.push_back(as_one_word(argv[at]));
+    }
+    app.parse(last_first);
     return kExitDone;
   } catch (const Exit& exit) {
     return exit.status;

@@ -123,9 +123,11 @@ std::vector<std::string> unhonoured_properties(const Job& job, const Settings& s
   std::vector<std::string> sentences;
   for (const auto& [name, value] : settings.properties) {
     if (!std::ranges::contains(known, name)) {
-      sentences.push_back(
-          fmt::format("the property {} is not honoured, and has no effect. The nearest known is {}",
-                      name, nearest_name(name, known)));
+      const bool asks_for_maps = name == "mapreduce.job.maps" || name == "mapred.map.tasks";
+      sentences.push_back(fmt::format(
+          "the property {} is not honoured, and has no effect. The nearest known is {}{}", name,
+          nearest_name(name, known),
+          asks_for_maps ? ". The number of maps is set with --mappers" : ""));
     }
   }
   return sentences;

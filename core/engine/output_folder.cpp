@@ -32,6 +32,30 @@ File claim(const fs::path& folder, const std::string& shown) {
   return locked;
 }
 
+/// Known by how it starts, whatever its name.
+bool is_trace_or_report(const fs::path& path) {
+  return fs::is_regular_file(path) &&
+         (is_trace_file(path) || read_file(path, kReportStart.size()) == kReportStart);
+}
+
+/// Also from one disk to another. A failure leaves no half of it at `to`.
+void move_file(const fs::path& from, const fs::path& to) {
+  std::error_code on_another_disk;
+  fs::rename(from, to, on_another_disk);
+  if (!on_another_disk) {
+    return;
+  }
+  const File source = File::open(from);
+  File copy = File::create(to);
+  try {
+    copy.append_from(source, 0, source.size());
+  } catch (const Error&) {
+    fs::remove(to);
+    throw;
+  }
+  fs::remove(from);
+}
+
 /// False if it is there already.
 bool make_folder(const fs::path& folder) {
   std::error_code problem;
@@ -63,6 +87,9 @@ OutputFolder::OutputFolder(const Settings& settings, std::span<const InputFile> 
                   shown);
   }
 
+  for (fs::path above = out_.parent_path(); !fs::exists(above); above = above.parent_path()) {
+    made_above_.push_back(above);
+  }
   const bool is_new = make_folder(out_);
   out_lock_ = claim(out_, shown);
   if (is_new) {
@@ -85,6 +112,9 @@ OutputFolder::~OutputFolder() {
   if (!is_settled_ || work_ != out_) {
     std::error_code ignored;
     fs::remove_all(work_, ignored);
+    for (const fs::path& above : made_above_) {
+      fs::remove(above, ignored);
+    }
   }
 }
 
@@ -95,17 +125,12 @@ void OutputFolder::check_replaceable(std::span<const InputFile> inputs) const {
     const std::string name = entry.filename();
     const bool has_our_name = is_part_file(entry) || name == kSuccess || name == kTraceFileName ||
                               name == kRejectedFileName || name == ".DS_Store";
-    const auto is = [&](const std::string& path) {
-      return !path.empty() && is_same_path(path, entry);
-    };
-    const bool is_ours = fs::is_directory(entry)
-                             ? name == "_temporary"
-                             : has_our_name || is(settings_.trace) || is(settings_.report);
+    const bool is_ours =
+        fs::is_directory(entry) ? name == "_temporary" : has_our_name || is_trace_or_report(entry);
     if (!is_ours || (!is_marked && name != kRejectedFileName)) {
       throw Refusal(
           "--overwrite replaces only what mrscope wrote, and {} holds {}. Move that away, or "
-          "choose "
-          "another OUT",
+          "choose another OUT",
           settings_.output, name);
     }
   }
@@ -137,10 +162,8 @@ void OutputFolder::check_side_file(const std::string& path,
       fs::exists(path) && std::ranges::any_of(inputs, [&](const InputFile& input) {
         return !fs::is_other(input.path) && fs::equivalent(input.path, path);
       });
-  const bool is_other_file =
-      fs::exists(path) &&
-      !(fs::is_regular_file(path) && (fs::is_empty(path) || is_trace_file(path) ||
-                                      read_file(path, kReportStart.size()) == kReportStart));
+  const bool is_other_file = fs::exists(path) && !is_trace_or_report(path) &&
+                             !(fs::is_regular_file(path) && fs::is_empty(path));
   if (is_result || is_input || is_other_file) {
     throw Refusal(
         "{} is no earlier trace or report, so it is not written over. Choose another name", path);
@@ -176,8 +199,10 @@ fs::path OutputFolder::commit() {
     }
   }
   fs::remove_all(temporary());
+  // Moving the trace to another disk can fail, so it comes while the job still may.
+  fs::path trace = place_trace(settings_.trace);
   write_file(work_ / kSuccess, "");
-  if (work_ != out_) {
+  if (replaces()) {
     // The earlier result is about to go, so the new one must outlast a power cut.
     for (const fs::path& entry : list_folder(work_)) {
       File::open(entry).sync();
@@ -185,28 +210,31 @@ fs::path OutputFolder::commit() {
     swap_folders(work_, out_);
   }
   is_settled_ = true;
-  return place_trace(out_, fs::path(settings_.output) / kTraceFileName);
+  return trace;
 }
 
 fs::path OutputFolder::abort() {
   is_settled_ = true;
   // An earlier result stays exactly as it was, so this run's trace goes beside it.
-  return place_trace(work_, work_ == out_ ? fs::path(settings_.output) / kTraceFileName
-                                          : fs::path(out_.native() + ".failed.mrt"));
+  const bool goes_beside =
+      replaces() && (settings_.trace.empty() || is_inside(settings_.trace, out_));
+  try {
+    return place_trace(goes_beside ? out_.native() + ".failed.mrt" : settings_.trace);
+  } catch (const Error&) {
+    return {};  // why the job failed matters more than why its trace could not be kept
+  }
 }
 
-fs::path OutputFolder::place_trace(const fs::path& folder, const fs::path& by_default) const {
-  const fs::path written = folder / kTraceFileName;
+fs::path OutputFolder::place_trace(const fs::path& wanted) const {
+  const fs::path written = work_ / kTraceFileName;
   if (!fs::exists(written)) {
     return {};
   }
-  const fs::path wanted = settings_.trace.empty() ? by_default : fs::path(settings_.trace);
-  std::error_code on_another_disk;
-  fs::rename(written, wanted, on_another_disk);
-  if (on_another_disk) {
-    fs::copy_file(written, wanted, fs::copy_options::overwrite_existing);
-    fs::remove(written);
+  if (wanted.empty()) {
+    return fs::path(settings_.output) / kTraceFileName;
   }
+  const bool is_in_out = is_same_path(fs::absolute(wanted).parent_path(), out_);
+  move_file(written, is_in_out ? work_ / wanted.filename() : wanted);
   return wanted;
 }
 

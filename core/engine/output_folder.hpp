@@ -48,11 +48,13 @@ class OutputFolder {
   fs::path temporary() const { return work_ / "_temporary"; }
   void check_replaceable(std::span<const InputFile> inputs) const;
   void check_side_file(const std::string& path, std::span<const InputFile> inputs) const;
-  fs::path place_trace(const fs::path& folder, const fs::path& by_default) const;
+  /// Moves the trace to `wanted`, or with none leaves it a part of the result.
+  fs::path place_trace(const fs::path& wanted) const;
 
   const Settings& settings_;
   fs::path out_;
   fs::path work_;
+  std::vector<fs::path> made_above_;  // folders that had to be made for OUT, innermost first
   std::optional<File> out_lock_;
   std::optional<File> work_lock_;
   bool is_settled_ = false;

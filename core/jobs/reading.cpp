@@ -45,6 +45,9 @@ std::expected<ReadingParser::Parsed, std::string> ReadingParser::parse(Text line
   if (line.find_first_not_of(kNoContent) != Text::npos) {
     return Problem("more than the three fields year, station and degrees");
   }
+  if (year_text.ends_with(".0") || year_text.ends_with(",0")) {  // from a column of decimals
+    year_text.resize(year_text.size() - 2);
+  }
   const std::optional<Int> year = parse_number<Int>(year_text);
   if (!year) {
     return Problem(fmt::format(R"(the year "{}" is not a whole number)", shortened(year_text, 40)));
