@@ -1,0 +1,85 @@
+"""The benchmark's real text, from Debian's dictionary and documentation packages.
+
+The 100 MB are plain text. The 1 GB is all of that plain text, and then the packages' HTML pages
+with their markup. No file is used twice, unless there is too little text, which is then said.
+"""
+
+import gzip
+import shutil
+import subprocess
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+
+from harness import Bench, BenchError
+
+SIZES = {"100mb.txt": 100_000_000, "1gb.txt": 1_000_000_000}
+
+PACKAGES = [
+    "dict-gcide",
+    "perl-doc",
+    "python3.11-doc",
+    "linux-doc-6.1",
+    "dict-wn",
+    "openjdk-17-doc",
+    "rust-doc",
+]
+PLAIN_TEXT = ["*.dict.dz", "*.pod", "*.rst.txt"]
+MARKUP = ["*.html"]
+
+
+def unpack(package: str, folder: Path) -> None:
+    print(f"  downloading {package}")
+    folder.mkdir(parents=True)
+    download = subprocess.run(["apt-get", "download", package], cwd=folder, capture_output=True)
+    if download.returncode != 0:
+        print(f"  {package} is not to be had here, so the text differs from that in the docs")
+    for archive in folder.glob("*.deb"):
+        subprocess.run(["dpkg", "-x", archive, folder], check=True)
+
+
+def package_files(folder: Path) -> Iterator[Path]:
+    for patterns in (PLAIN_TEXT, MARKUP):
+        for package in PACKAGES:
+            if not (folder / package).exists():
+                unpack(package, folder / package)
+            found = (path for pattern in patterns for path in (folder / package).rglob(pattern))
+            yield from map(Path, sorted(str(path) for path in found if not path.is_symlink()))
+
+
+def clean_lines(paths: Iterable[Path]) -> Iterator[bytes]:
+    """Valid UTF-8 with LF line ends, and without the bytes that DuckDB's reader takes as its own."""
+    for path in paths:
+        with gzip.open(path) if path.suffix in (".dz", ".gz") else path.open("rb") as file:
+            for line in file:
+                yield line.decode(errors="ignore").encode().translate(None, b"\0\1\r\n") + b"\n"
+
+
+def write_text(target: Path, size: int, files: Callable[[], Iterable[Path]]) -> None:
+    partial = target.with_suffix(".partial")
+    written = 0
+    with partial.open("wb") as out:
+        while written < size:
+            if written > 0:
+                print(f"  there are only {written:,} bytes so far, so the text repeats")
+            for line in clean_lines(files()):
+                written += out.write(line)
+                if written >= size:
+                    break
+            if written == 0:
+                raise BenchError("found no text. Run `apt-get update`, or give --corpus FILE")
+    partial.rename(target)
+
+
+def text(bench: Bench, name: str) -> Path:
+    """One of SIZES, made if it is not there yet."""
+    own = bench.corpus
+    target = (bench.scratch if own else bench.folder) / name
+    if target.exists():
+        return target
+    if own:
+        write_text(target, SIZES[name], lambda: [own])
+    elif shutil.which("apt-get"):
+        write_text(target, SIZES[name], lambda: package_files(bench.scratch / "packages"))
+    else:
+        raise BenchError("the text comes from Debian's packages. Elsewhere, give --corpus FILE")
+    return target
