@@ -99,11 +99,12 @@ class Buffer {
   std::size_t capacity_ = 0;
 };
 
-/// Copies between Buffers, and returns the end of the copy. May spoil 32 bytes after it.
+/// Copies from one Buffer to another, and returns the end of the copy. May spoil 32 bytes after it.
 inline char* copy_padded(Bytes from, char* to) {
-  constexpr std::size_t kOneMove = 32;
-  if (from.size() <= kOneMove) [[likely]] {
+  constexpr std::size_t kOneMove = 16;
+  if (from.size() <= 2 * kOneMove) [[likely]] {
     std::memmove(to, from.data(), kOneMove);
+    std::memmove(to + kOneMove, from.data() + kOneMove, kOneMove);
   } else {
     std::memcpy(to, from.data(), from.size());
   }

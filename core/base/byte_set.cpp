@@ -5,6 +5,7 @@
 #define HWY_TARGET_INCLUDE "core/base/byte_set.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
+#include <hwy/targets.h>
 
 HWY_BEFORE_NAMESPACE();
 namespace mrscope::HWY_NAMESPACE {
@@ -40,9 +41,12 @@ namespace mrscope {
 HWY_EXPORT(find_members);
 
 std::uint64_t ByteSet::find_in(Bytes text) const {
-  return HWY_DYNAMIC_DISPATCH(find_members)(rows_.data(),
-                                            reinterpret_cast<const std::uint8_t*>(text.data()),
-                                            std::min(text.size(), kWindow));
+  static const auto best = [] {
+    hwy::GetChosenTarget().Update(hwy::SupportedTargets());
+    return HWY_DYNAMIC_POINTER(find_members);
+  }();
+  return best(rows_.data(), reinterpret_cast<const std::uint8_t*>(text.data()),
+              std::min(text.size(), kWindow));
 }
 
 }  // namespace mrscope

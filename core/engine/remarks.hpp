@@ -31,8 +31,9 @@ class SplitRemarks final : public LineRemarks {
     ++lines_;
     text_ = text;
     reason_.clear();
-    blank_lines_ +=
-        static_cast<int>(std::ranges::all_of(text, [](unsigned char byte) { return byte <= ' '; }));
+    // From the end, since many lines start with spaces and few end with them.
+    blank_lines_ += static_cast<int>(
+        std::all_of(text.rbegin(), text.rend(), [](unsigned char byte) { return byte <= ' '; }));
   }
   void reject(std::string_view reason) override;
   void note(std::string_view message) override;

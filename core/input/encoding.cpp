@@ -1,6 +1,7 @@
 #include "core/input/encoding.hpp"
 
 #include <unicode/ucnv.h>
+#include <unicode/unistr.h>
 
 #include <algorithm>
 #include <array>
@@ -85,6 +86,11 @@ void convert(const InputFile& file, ByteStream& stream, Buffer<char>& block,
       out.append({converted.data(), target});
     }
     if (U_FAILURE(status) != 0) {
+      // The last of the good text has come only as far as the pivot.
+      std::string good;
+      lines.add(
+          icu::UnicodeString(pivot_read, static_cast<std::int32_t>(pivot_written - pivot_read))
+              .toUTF8String(good));
       throw Refusal("{}:{}: this line is not {}. Give the file's real encoding with --encoding",
                     file.name, lines.line, encoding);
     }

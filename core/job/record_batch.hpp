@@ -16,7 +16,7 @@ class RecordBatch {
   explicit RecordBatch(RecordSink& sink) : sink_(sink) {}
 
   template <class Key, class Value>
-  void add(const Key& key, const Value& value) {
+  [[gnu::always_inline]] void add(const Key& key, const Value& value) {
     const std::size_t needed = room_for(key) + room_for(value);
     if (needed > copies_.capacity() - copies_.size()) [[unlikely]] {
       flush();  // growing would move the copies that earlier records point to

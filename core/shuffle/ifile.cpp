@@ -9,7 +9,7 @@ constexpr Bytes kEndMarker = "\xff\xff";
 constexpr std::int64_t kWriteBlock = 256 * kKiB;
 constexpr std::int64_t kReadBlock = 64 * kKiB;
 
-char* write_field(const TypeInfo& type, Bytes bytes, char* to) {
+inline char* write_field(const TypeInfo& type, Bytes bytes, char* to) {
   return copy_padded(bytes, type.is_text ? write_vint(bytes.size(), to) : to);
 }
 
@@ -26,7 +26,7 @@ Bytes read_field(const TypeInfo& type, const char* from, std::size_t size) {
 IFileWriter::IFileWriter(const fs::path& path, const TaskScope& scope)
     : scope_(scope), type_(scope.job.map_output), file_(File::create(path)) {}
 
-inline void IFileWriter::write(Bytes key, Bytes value) {
+[[gnu::always_inline]] inline void IFileWriter::write(Bytes key, Bytes value) {
   char* to = pending_.room_for(key.size() + value.size() + (4 * kMaxVintSize));
   to = write_vint(type_.key.serialised_size(key), to);
   to = write_vint(type_.value.serialised_size(value), to);
@@ -93,7 +93,7 @@ void IFileReader::load() {
   file_ = nullptr;
 }
 
-inline std::size_t IFileReader::parse(std::size_t at, Record& record) const {
+[[gnu::always_inline]] inline std::size_t IFileReader::parse(std::size_t at, Record& record) const {
   const char* const start = buffer_.data() + at;
   const char* key = start;
   const std::size_t key_size = read_vint(key);  // the padding makes this safe at the buffer's end

@@ -75,12 +75,10 @@ void sort_keys(const KeyTable& keys, const Partitioner& partitioner, const KeyOr
     sort_by_bytes(keys, sorted);
     return;
   }
-  std::ranges::sort(sorted, [&](const SortedKey& a, const SortedKey& b) {
-    if (a.partition() != b.partition()) {
-      return a.partition() < b.partition();
-    }
-    const int by_key = order(keys.key(a.id()), keys.key(b.id()));
-    return by_key != 0 ? by_key < 0 : a.id() < b.id();
+  // A merge sort, because it calls the job's comparison least, and mostly on keys that lie close.
+  std::ranges::stable_sort(sorted, [&](const SortedKey& a, const SortedKey& b) {
+    return a.partition() != b.partition() ? a.partition() < b.partition()
+                                          : order(keys.key(a.id()), keys.key(b.id())) < 0;
   });
 }
 

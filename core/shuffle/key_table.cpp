@@ -42,8 +42,9 @@ void KeyTable::add(std::span<const Record> records, std::uint32_t* ids) {
 }
 
 void KeyTable::clear() {
-  // The next spill is likely to have as many keys as this one had.
-  reset_slots(std::clamp(std::bit_ceil(2 * slots_taken_), kFewestSlots, kMostSlots));
+  // Spills are much alike, except for a map's last. So the table stays, unless it was nearly empty.
+  const bool fits = 32 * slots_taken_ >= slots_.size();
+  reset_slots(std::max(fits ? slots_.size() : std::bit_ceil(2 * slots_taken_), kFewestSlots));
   bytes_.clear();
   starts_.clear();
   starts_.push_back(0);

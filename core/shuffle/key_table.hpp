@@ -27,7 +27,10 @@ class KeyTable {
 
   /// Two steps to have key(id) in the cache by the time that it is wanted.
   void prefetch_start(std::uint32_t id) const { __builtin_prefetch(&starts_[id]); }
-  void prefetch_key(std::uint32_t id) const { __builtin_prefetch(&bytes_[starts_[id]]); }
+  void prefetch_key(std::uint32_t id) const {
+    __builtin_prefetch(&bytes_[starts_[id]]);
+    __builtin_prefetch(&bytes_[starts_[id] + 31]);  // copy_padded reads this far
+  }
 
  private:
   /// Holds a key of up to 11 bytes whole, and a longer one's start and some of its hash.

@@ -8,8 +8,22 @@
 #include "core/shuffle/merge_passes.hpp"
 
 namespace mrscope {
+namespace {
 
 using event::SpillReason;
+
+/// Of a record as Hadoop serialises it.
+struct Sizes {
+  std::int64_t key;
+  std::int64_t whole;
+};
+
+Sizes sizes_of(const RecordType& type, const Record& record) {
+  const auto key = static_cast<std::int64_t>(type.key.serialised_size(record.key));
+  return {key, key + static_cast<std::int64_t>(type.value.serialised_size(record.value))};
+}
+
+}  // namespace
 
 MapCollector::MapCollector(const TaskScope& scope, SortBuffer& buffer)
     : scope_(scope),
@@ -21,27 +35,44 @@ MapCollector::MapCollector(const TaskScope& scope, SortBuffer& buffer)
 }
 
 void MapCollector::write(std::span<const Record> records) {
-  const RecordType type = scope_.job.map_output;
-  const Record* unbuffered = records.data();
-  for (const Record& record : records) {
-    const auto key_size = static_cast<std::int64_t>(type.key.serialised_size(record.key));
-    const auto size =
-        key_size + static_cast<std::int64_t>(type.value.serialised_size(record.value));
-    if (meter_.at_soft_limit() || !meter_.has_room_for(size)) [[unlikely]] {
-      buffer_.add({std::exchange(unbuffered, &record), &record});
-      make_room(size);
-      if (!meter_.has_room_for(size)) {
-        spill_oversize(*unbuffered++, size);
-        continue;
+  while (!records.empty()) {
+    const std::span<const Record> fitting = records.first(measure_while_room(records));
+    if (scope_.detail != nullptr) [[unlikely]] {
+      for (const Record& record : fitting) {
+        scope_.detail->emitted(record, spills());
       }
     }
-    if (scope_.detail != nullptr) [[unlikely]] {
-      scope_.detail->emitted(record, spills());
+    buffer_.add(fitting);
+    records = records.subspan(fitting.size());
+    if (records.empty()) {
+      return;
     }
-    meter_.add(key_size, size);
-    bytes_ += size;
+    const std::int64_t size = sizes_of(scope_.job.map_output, records.front()).whole;
+    make_room(size);
+    if (!meter_.has_room_for(size)) {
+      spill_oversize(records.front(), size);
+      records = records.subspan(1);
+    }
   }
-  buffer_.add({unbuffered, std::to_address(records.end())});
+}
+
+std::size_t MapCollector::measure_while_room(std::span<const Record> records) {
+  // Copies, which the compiler can keep in registers.
+  const RecordType type = scope_.job.map_output;
+  SpillMeter meter = meter_;
+  std::int64_t bytes = bytes_;
+  std::size_t count = 0;
+  for (; count < records.size(); ++count) {
+    const Sizes sizes = sizes_of(type, records[count]);
+    if (meter.at_soft_limit() || !meter.has_room_for(sizes.whole)) {
+      break;
+    }
+    meter.add(sizes.key, sizes.whole);
+    bytes += sizes.whole;
+  }
+  meter_ = meter;
+  bytes_ = bytes;
+  return count;
 }
 
 void MapCollector::make_room(std::int64_t size) {

@@ -25,6 +25,8 @@ class MapCollector final : public RecordSink {
   std::int64_t spills() const { return spills_; }
 
  private:
+  /// Adds records to the meter until one calls for a spill first. Returns how many it added.
+  std::size_t measure_while_room(std::span<const Record> records);
   void make_room(std::int64_t size);
   void spill(event::SpillReason reason);
   void spill_oversize(const Record& record, std::int64_t size);

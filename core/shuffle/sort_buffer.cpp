@@ -8,6 +8,9 @@ constexpr std::size_t kLookAhead = 16;
 }  // namespace
 
 void SortBuffer::add(std::span<const Record> records) {
+  if (record_keys_.empty() && !records.empty()) {
+    records = count_alike(records);
+  }
   keys_.add(records, record_keys_.extend(records.size()));
   Value* value = record_values_.extend(records.size());
   for (const Record& record : records) {
@@ -22,9 +25,35 @@ void SortBuffer::add(std::span<const Record> records) {
   }
 }
 
+std::span<const Record> SortBuffer::count_alike(std::span<const Record> records) {
+  if (keys_.size() == 0) {
+    first_value_.append(records.front().value);
+  }
+  const auto differing =
+      std::ranges::find_if_not(records, [first = first_value_.view()](const Record& record) {
+        return equal_padded(record.value, first);
+      });
+  const std::span<const Record> alike(records.begin(), differing);
+  const std::span ids(record_keys_.room_for(alike.size()), alike.size());  // only borrowed
+  keys_.add(alike, ids.data());
+  const std::size_t new_keys = keys_.size() - counts_.size();
+  std::fill_n(counts_.extend(new_keys), new_keys, 0);
+  for (std::uint32_t* const counts = counts_.data(); const std::uint32_t id : ids) {
+    ++counts[id];
+  }
+  const std::size_t more = std::min(alike.size(), RunSource::kLongestRun - first_value_run_.size());
+  std::fill_n(first_value_run_.extend(more), more, first_value_.view());
+  return {differing, records.end()};
+}
+
 void SortBuffer::sort(const Partitioner& partitioner, const KeyOrder& order) {
   sort_keys(keys_, partitioner, order, sorted_keys_);
+  if (!record_keys_.empty()) {
+    sort_values();
+  }
+}
 
+void SortBuffer::sort_values() {
   // A counting sort: each key's count becomes where its values start, and then where they end.
   value_ends_.resize(keys_.size());
   std::ranges::fill(value_ends_, 0);
@@ -49,7 +78,13 @@ SortBuffer::Partition SortBuffer::partition(std::int64_t index) {
 }
 
 void SortBuffer::clear() {
+  if (keys_.size() == 0) {
+    return;
+  }
   keys_.clear();
+  first_value_.clear();
+  counts_.clear();
+  first_value_run_.clear();
   record_keys_.clear();
   record_values_.clear();
   long_values_.clear();
@@ -61,25 +96,47 @@ inline Bytes SortBuffer::bytes_of(const Value& value) const {
           value.size};
 }
 
+inline std::uint32_t SortBuffer::counted_left(std::uint32_t id) const {
+  return id < counts_.size() ? counts_[id] : 0;
+}
+
+inline std::uint32_t SortBuffer::stored_left(std::uint32_t id) const {
+  return record_keys_.empty() ? 0 : value_ends_[id] - values_read_;
+}
+
+inline std::span<const Bytes> SortBuffer::take_counted(std::uint32_t id) {
+  const std::uint32_t count = std::min<std::uint32_t>(counts_[id], RunSource::kLongestRun);
+  counts_[id] -= count;
+  return {first_value_run_.data(), count};
+}
+
+inline std::span<const Bytes> SortBuffer::take_stored(std::uint32_t id) {
+  const std::uint32_t count = std::min<std::uint32_t>(stored_left(id), RunSource::kLongestRun);
+  const Value* const values = &sorted_values_[values_read_];
+  for (std::uint32_t at = 0; at < count; ++at) {
+    run_[at] = bytes_of(values[at]);
+  }
+  values_read_ += count;
+  return {run_.data(), count};
+}
+
 bool SortBuffer::Partition::next(Run& run) {
   if (keys_.empty()) {
     return false;
   }
   if (keys_.size() > 2 * kLookAhead) {
+    const std::uint32_t soon = keys_[kLookAhead].id();
     buffer_.keys_.prefetch_start(keys_[2 * kLookAhead].id());
-    buffer_.keys_.prefetch_key(keys_[kLookAhead].id());
-    __builtin_prefetch(&buffer_.value_ends_[keys_[kLookAhead].id()]);
+    buffer_.keys_.prefetch_key(soon);
+    __builtin_prefetch(buffer_.record_keys_.empty() ? &buffer_.counts_[soon]
+                                                    : &buffer_.value_ends_[soon]);
   }
   const std::uint32_t id = keys_.front().id();
-  const std::uint32_t left = buffer_.value_ends_[id] - buffer_.values_read_;
-  const std::uint32_t count = std::min<std::uint32_t>(left, kLongestRun);
-  const Value* const values = &buffer_.sorted_values_[buffer_.values_read_];
-  for (std::uint32_t at = 0; at < count; ++at) {
-    buffer_.run_[at] = buffer_.bytes_of(values[at]);
+  run.key = buffer_.keys_.key(id);
+  run.values = buffer_.counted_left(id) > 0 ? buffer_.take_counted(id) : buffer_.take_stored(id);
+  if (buffer_.counted_left(id) == 0 && buffer_.stored_left(id) == 0) {
+    keys_ = keys_.subspan(1);
   }
-  run = {buffer_.keys_.key(id), {buffer_.run_.data(), count}};
-  buffer_.values_read_ += count;
-  keys_ = keys_.subspan(count == left ? 1 : 0);
   return true;
 }
 

@@ -7,6 +7,9 @@
 //
 // sort() orders the different keys, counts each one's records, and drops every value into its
 // key's place. A key's values stay in the order that they were emitted.
+//
+// Many jobs emit one value only, such as 1 or nothing. So until a value differs from the spill's
+// first, records are not stored at all, but counted for their key:   to: 2 times, be: once.
 #pragma once
 
 #include <array>
@@ -44,9 +47,22 @@ class SortBuffer {
     std::uint32_t place;
   };
 
+  /// Counts the records at the front that have the first value, and returns the rest.
+  std::span<const Record> count_alike(std::span<const Record> records);
+  void sort_values();
   Bytes bytes_of(const Value& value) const;
+  // A key's counted values are handed out first, since they came first.
+  std::span<const Bytes> take_counted(std::uint32_t id);
+  std::span<const Bytes> take_stored(std::uint32_t id);
+  std::uint32_t counted_left(std::uint32_t id) const;
+  std::uint32_t stored_left(std::uint32_t id) const;
 
   KeyTable keys_;
+
+  Buffer<char> first_value_;
+  Buffer<std::uint32_t> counts_;  // by key number
+  Buffer<Bytes> first_value_run_;
+
   Buffer<std::uint32_t> record_keys_;
   Buffer<Value> record_values_;
   Buffer<char> long_values_;

@@ -22,23 +22,23 @@ std::size_t shared_bytes(Bytes a, Bytes b) {
 
 }  // namespace
 
-CallBlockWriter::CallBlockWriter(ChunkWriter& chunks, TaskId task, Nanos start)
-    : chunks_(chunks), label_{{{task}, start, start}} {}
+CallBlockWriter::CallBlockWriter(const Recorder& recorder, TaskId task)
+    : recorder_(recorder), label_{{{task}, recorder.now()}} {}
 
-void CallBlockWriter::add(Bytes key, std::int64_t values, std::int64_t outputs, Nanos end) {
+void CallBlockWriter::add(Bytes key, std::int64_t values, std::int64_t outputs) {
+  const std::int64_t now = std::max(ticks(), last_ticks_);  // cores may disagree a little
   const std::size_t shared = shared_bytes(key, last_key_.view());
   const Bytes rest = key.substr(shared);
   Encoder encoder(body_);
   encoder.put(values);
   encoder.put(outputs);
-  encoder.put(end - label_.end);
+  encoder.put(now - std::exchange(last_ticks_, now));
   encoder.put(static_cast<std::int64_t>(shared));
   encoder.put(std::ssize(rest));
   body_.set_end(copy_padded(rest, body_.room_for(rest.size())));
   last_key_.clear();
   last_key_.set_end(copy_padded(key, last_key_.room_for(key.size())));
 
-  label_.end = end;
   values_ += values;
   outputs_ += outputs;
   if (++label_.calls == kCallsInBlock || body_.size() >= kBytesInBlock) {
@@ -50,9 +50,10 @@ void CallBlockWriter::flush() {
   if (label_.calls == 0) {
     return;
   }
+  label_.end = recorder_.now();
   Buffer<char> label;
   event::visit_fields(label_, [&](auto /*name*/, auto field) { Encoder(label).put(field); });
-  chunks_.write(ChunkKind::kCalls, label.view(), body_.view());
+  recorder_.chunks()->write(ChunkKind::kCalls, label.view(), body_.view());
   label_ = {{{label_.task}, label_.end, label_.end},
             label_.first_call + label_.calls,
             0,
@@ -64,14 +65,15 @@ void CallBlockWriter::flush() {
 
 CallBlock::CallBlock(const CallBlockLabel& label, Bytes body) {
   constexpr std::int64_t kAnyAmount = std::int64_t{1} << 48;
-  if (label.calls > kCallsInBlock) {
+  if (label.calls > kCallsInBlock || label.start < 0 || label.end < label.start ||
+      label.end > INT64_MAX / 2) {
     throw Undecodable();
   }
   // All keys fit in this, so the views into it stay valid.
   keys.room_for(body.size() + (label.calls * kMostShared));
   calls.reserve(label.calls);
   Decoder decoder(body);
-  event::ReduceCall call{{{label.task}, label.start, label.start}};
+  event::ReduceCall call{{{label.task}}};
   call.values_before = label.values_before;
   call.outputs_before = label.outputs_before;
   for (call.call = label.first_call; call.call < label.first_call + label.calls; ++call.call) {
@@ -84,6 +86,12 @@ CallBlock::CallBlock(const CallBlockLabel& label, Bytes body) {
     keys.append(decoder.take<Bytes>());
     call.key = {key, keys.end()};
     calls.push_back(call);
+  }
+  const double all_ticks = std::max(static_cast<double>(call.end), 1.0);
+  for (Nanos start = label.start; event::ReduceCall& each : calls) {
+    const double share = static_cast<double>(each.end) / all_ticks;
+    each.end = label.start + static_cast<Nanos>(share * static_cast<double>(label.duration()));
+    each.start = std::exchange(start, each.end);
   }
 }
 

@@ -1,15 +1,17 @@
 // Reduce calls in the trace. A large job makes millions, so they are packed tightly, in blocks
 // that a reader unpacks only when it needs one. The block's label says which calls it holds.
 //
-// A call is:  values   outputs   nanoseconds   bytes shared with the last key   rest of the key
+// A call is:  values   outputs   ticks   bytes shared with the last key   rest of the key
 //
-// Keys come sorted, so most of a key is usually shared. A call starts when the last one ended.
+// Keys come sorted, so most of a key is usually shared. A call starts when the last one ended. Its
+// ticks (base/clock.hpp) say what share of the block's time it took.
 #pragma once
 
 #include <vector>
 
 #include "core/trace/chunks.hpp"
 #include "core/trace/codec.hpp"
+#include "core/trace/recorder.hpp"
 
 namespace mrscope {
 
@@ -28,15 +30,17 @@ struct CallBlockLabel : event::Timed {
 
 class CallBlockWriter {
  public:
-  CallBlockWriter(ChunkWriter& chunks, TaskId task, Nanos start);
+  /// `recorder` has a trace to write to.
+  CallBlockWriter(const Recorder& recorder, TaskId task);
 
-  /// `key` points into a Buffer.
-  void add(Bytes key, std::int64_t values, std::int64_t outputs, Nanos end);
+  /// A call has just ended. `key` points into a Buffer.
+  void add(Bytes key, std::int64_t values, std::int64_t outputs);
   void flush();
 
  private:
-  ChunkWriter& chunks_;
+  const Recorder& recorder_;
   CallBlockLabel label_;
+  std::int64_t last_ticks_ = ticks();
   std::int64_t values_ = 0;
   std::int64_t outputs_ = 0;
   Buffer<char> body_;

@@ -20,7 +20,7 @@ Bytes group_text(const Job& job, Bytes key, Buffer<char>& scratch) {
 CallRecorder::CallRecorder(Recorder& recorder, const Job& job, TaskId task)
     : recorder_(recorder), job_(job), task_(task) {
   if (recorder.chunks() != nullptr) {
-    blocks_.emplace(*recorder.chunks(), task, recorder.now());
+    blocks_.emplace(recorder, task);
   }
 }
 
@@ -31,7 +31,7 @@ void CallRecorder::add(Bytes key, std::int64_t values, std::int64_t outputs) {
     return;
   }
   const Bytes text = group_text(job_, key, text_);
-  blocks_->add(text, values, outputs, recorder_.now());
+  blocks_->add(text, values, outputs);
   if (heaviest_.size() < kHeavyKeys || values > heaviest_.back().values) {
     const auto place = std::ranges::upper_bound(heaviest_, values, std::greater(), &Heavy::values);
     heaviest_.insert(place, {calls_, shortened(text, kHeavyKeyCharacters), values});

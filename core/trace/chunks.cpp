@@ -15,7 +15,7 @@ constexpr std::size_t kCheckedHeader = 17;
 // Twice the longest line, for a key and its value, and then some.
 constexpr std::uint32_t kLargestChunk = 512 * kMiB;
 // The fastest levels leave out entropy coding, which would take most of the time.
-constexpr int kCompressionLevel = -1;
+constexpr int kCompressionLevel = -5;
 
 ZSTD_CCtx* compressor() {
   thread_local const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(ZSTD_createCCtx(),
