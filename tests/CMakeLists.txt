@@ -1,4 +1,8 @@
 find_package(Catch2 3 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(pugixml REQUIRED)
+find_package(reproc++ REQUIRED)
+find_package(ZLIB REQUIRED)
 include(Catch)
 
 # Tests are compiled without optimisation: they spend their time in the code that they test.
@@ -9,11 +13,12 @@ add_compile_definitions("MRSCOPE_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\""
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS core/*.cpp)
 add_library(test_support STATIC ${support_sources})
-target_link_libraries(test_support PUBLIC mrscope_core Catch2::Catch2WithMain)
+target_link_libraries(test_support PUBLIC mrscope_core Catch2::Catch2WithMain PRIVATE reproc++)
 mrscope_precompile(test_support <catch2/catch_test_macros.hpp>)
 
 add_executable(core_tests ${core_sources})
-target_link_libraries(core_tests PRIVATE test_support)
+target_link_libraries(core_tests
+  PRIVATE test_support nlohmann_json::nlohmann_json pugixml::pugixml ZLIB::ZLIB)
 mrscope_precompile(core_tests <catch2/catch_test_macros.hpp>)
 add_dependencies(core_tests mrscope)
 catch_discover_tests(core_tests)

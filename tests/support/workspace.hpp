@@ -26,4 +26,15 @@ class Workspace : public TemporaryFolder {
 /// Runs the built-in job that `settings` names.
 RunResult run(const Settings& settings, const RunControl& control = {});
 
+/// The contents of an output folder's part files, in order.
+std::vector<std::string> parts_of(const fs::path& out);
+/// The same, joined.
+std::string output_of(const fs::path& out);
+std::vector<std::string> names_in(const fs::path& folder);
+std::vector<std::string> lines_of(std::string_view text);
+std::string repeated(std::string_view text, std::size_t times);
+
+/// The message of the Refusal that `work` throws. If it throws none, the test fails.
+std::string refusal_of(const std::function<void()>& work);
+
 }  // namespace mrscope::test

@@ -1,0 +1,57 @@
+// What Hadoop itself gave for the same input and flags. tests/golden/README.md has the format.
+#include <nlohmann/json.hpp>
+
+#include "tests/support/program.hpp"
+#include "tests/support/says.hpp"
+#include "tests/support/workspace.hpp"
+
+namespace mrscope::test {
+namespace {
+
+void check_case(const fs::path& folder) {
+  const Workspace space;
+  const auto hadoop = nlohmann::json::parse(read_file(folder / "case.json"));
+  Arguments arguments{"run", hadoop.at("job"), "--report", space / "report.json"};
+  for (const char* const list : {"args", "inputs"}) {
+    for (const auto& word : hadoop.at(list)) {
+      arguments.push_back(word);
+    }
+  }
+  arguments.push_back(space / "out");
+  const Ended ended = run_program(folder, arguments);
+  INFO(ended.err);
+  REQUIRE(ended.status == 0);
+
+  const auto ours = nlohmann::json::parse(read_file(space / "report.json"));
+  CHECK(ours.at("splits").dump() == hadoop.at("splits").dump());
+  if (hadoop.contains("unstable")) {
+    for (const auto& [name, count] : hadoop.at("counters").items()) {
+      CAPTURE(name);
+      CHECK(ours.at("counters").at(name).dump() == count.dump());
+    }
+  } else {
+    CHECK(ours.at("counters").dump() == hadoop.at("counters").dump());
+    CHECK(ours.at("spills_per_map").dump() == hadoop.at("spills_per_map").dump());
+  }
+
+  std::vector<std::string> names = names_in(space / "out");
+  CHECK(names.front() == "_SUCCESS");
+  std::erase_if(names, [](const std::string& name) { return name.starts_with('_'); });
+  CHECK(names == names_in(folder / "expected"));
+  CHECK((parts_of(space / "out") == parts_of(folder / "expected")));
+}
+
+TEST_CASE("Splits, spills, counters and output bytes are Hadoop's in every golden case") {
+  int cases = 0;
+  for (const fs::path& folder : list_folder(MRSCOPE_SOURCE_DIR "/tests/golden")) {
+    if (fs::exists(folder / "case.json")) {
+      ++cases;
+      INFO(folder.filename());
+      check_case(folder);
+    }
+  }
+  CHECK(cases >= 30);
+}
+
+}  // namespace
+}  // namespace mrscope::test
