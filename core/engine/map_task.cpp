@@ -61,7 +61,7 @@ void map_lines(const TaskScope& scope, const InputFile& file, const Split& split
 
 MapResult run_map_task(const TaskScope& scope, const InputFile& file, const Split& split,
                        SortBuffer& buffer, const fs::path& part_folder) {
-  MapResult result{.remarks = SplitRemarks(scope.folder / "rejected")};
+  MapResult result{.remarks = SplitRemarks(scope.scratch_file("rejected"))};
   const auto map_into = [&](RecordSink& output) {
     scope.phase(event::PhaseName::kMap,
                 [&] { map_lines(scope, file, split, result.remarks, output); });

@@ -170,7 +170,7 @@ void OutputFolder::check_side_file(const std::string& path,
   }
 }
 
-fs::path OutputFolder::scratch_folder(TaskId task) const {
+fs::path OutputFolder::scratch_stem(TaskId task) const {
   return scratch_folder() / attempt_name(task);
 }
 

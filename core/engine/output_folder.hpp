@@ -1,6 +1,6 @@
 // OUT, and the rule that makes it trustworthy: it has _SUCCESS only when all of it is there.
 //
-//   OUT/_temporary/local/<attempt>/           spills and fetched segments
+//   OUT/_temporary/local/<attempt>.*          spills and fetched segments
 //   OUT/_temporary/0/_temporary/<attempt>/    an attempt's part file, while it is written
 //   OUT/_temporary/0/part-r-00000             once its task has committed
 //   OUT/part-r-00000, OUT/_SUCCESS            once the job has
@@ -33,7 +33,7 @@ class OutputFolder {
   const fs::path& work_folder() const { return work_; }
   bool replaces() const { return work_ != out_; }
   fs::path scratch_folder() const { return temporary() / "local"; }
-  fs::path scratch_folder(TaskId task) const;
+  fs::path scratch_stem(TaskId task) const;
   fs::path part_folder(TaskId task) const;
 
   void commit_task(TaskId task, const std::string& part_name) const;

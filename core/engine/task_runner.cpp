@@ -67,14 +67,13 @@ void TaskRunner::run_attempt(SlotState& slot, const std::atomic<bool>& stop) {
                         .job = plan_.job,
                         .settings = plan_.settings,
                         .partitioner = plan_.partitioner,
-                        .folder = output_.scratch_folder(task),
+                        .scratch_stem = output_.scratch_stem(task),
                         .counters = slot.attempt.counters,
                         .recorder = slot.recorder,
                         .detail = detail ? &*detail : nullptr,
                         .stop = stop,
                         .progress = progress_[position_of(task)]};
   scope.check_stop();
-  fs::create_directory(scope.folder);
   if (task.is_map()) {
     const Split& split = plan_.splits[task.index];
     const InputFile& file = plan_.files[split.file];
@@ -88,7 +87,6 @@ void TaskRunner::run_attempt(SlotState& slot, const std::atomic<bool>& stop) {
   } else {
     slot.sort_buffer.reset();
     slot.part = run_reduce_task(scope, map_outputs_, output_.part_folder(task));
-    fs::remove_all(scope.folder);
   }
   if (detail) {
     detail->finish();

@@ -22,8 +22,13 @@ Fetcher::Fetcher(const TaskScope& scope, std::int64_t maps)
           share(shuffle_memory(scope.settings), scope.settings.shuffle_segment_fraction)),
       merge_threshold_(
           share(shuffle_memory(scope.settings), scope.settings.shuffle_merge_fraction)),
-      scratch_(scope.folder / "fetched.out", scope),
+      scratch_(scope.scratch_file("fetched"), scope),
       passes_(scope, scratch_, scope.task.index, maps) {}
+
+Fetcher::~Fetcher() {
+  std::error_code ignored;
+  fs::remove(scratch_.path(), ignored);
+}
 
 std::int64_t Fetcher::fetch(std::int64_t map, const MapOutput& output) {
   const Nanos start = scope_.recorder.now();

@@ -11,6 +11,8 @@ namespace mrscope {
 class Fetcher {
  public:
   Fetcher(const TaskScope& scope, std::int64_t maps);
+  /// Removes what it fetched to disk.
+  ~Fetcher();
 
   /// Copies this reducer's segment of one map's output, to memory or to disk. Returns how many
   /// records it has.

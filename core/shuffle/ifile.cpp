@@ -145,8 +145,7 @@ void IFileReader::read_more(std::int64_t bytes) {
     is_sound = !is_last || checksum_ == load_big_endian<std::uint32_t>(block + size);
   }
   if (!is_sound) {
-    throw Error("a spill file in {} was damaged on disk. Run the job again",
-                scope_.folder.parent_path().native());
+    throw Error("{} was damaged on disk. Run the job again", file_->path().native());
   }
   buffer_.extend(size);
   file_offset_ += size;

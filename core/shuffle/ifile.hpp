@@ -34,6 +34,7 @@ class IFileWriter final : public RecordSink {
   /// Adds a segment of another file as it is, in place of one that is written.
   Segment copy_segment(const File& source, const Segment& segment);
 
+  const fs::path& path() const { return file_.path(); }
   /// With all that was written so far in it.
   File& file();
 

@@ -30,7 +30,7 @@ MapCollector::MapCollector(const TaskScope& scope, SortBuffer& buffer)
       buffer_(buffer),
       meter_(scope.settings.buffer_bytes, scope.settings.spill_fraction),
       combines_(scope.job.combines(scope.settings)),
-      spill_file_(scope.folder / "spills.out", scope) {
+      spill_file_(scope.scratch_file("spills"), scope) {
   buffer_.clear();
 }
 
@@ -166,7 +166,7 @@ MapOutput MapCollector::finish() {
 MapOutput MapCollector::merge_spills() {
   const Settings& settings = scope_.settings;
   const bool combine = combines_ && spills() >= settings.combine_min_spills;
-  IFileWriter out(scope_.folder / "file.out", scope_);
+  IFileWriter out(scope_.scratch_file("merged"), scope_);
   std::vector<Segment> merged;
   for (std::int64_t partition = 0; partition < settings.reducers; ++partition) {
     MergeInputs inputs;
@@ -185,7 +185,7 @@ MapOutput MapCollector::merge_spills() {
                                 event::MergeReason::kMapOutput, combine, write)
                          .segment);
   }
-  fs::remove(spill_file_.file().path());
+  fs::remove(spill_file_.path());
   return MapOutput::finish(out.file(), merged);
 }
 

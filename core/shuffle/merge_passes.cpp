@@ -1,7 +1,5 @@
 #include "core/shuffle/merge_passes.hpp"
 
-#include <deque>
-
 namespace mrscope {
 namespace {
 
@@ -13,7 +11,7 @@ std::size_t first_pass_size(std::size_t segments, std::size_t factor) {
 
 /// Java's Collections.binarySearch, which stops at the first equal size that it meets. Which of
 /// two equal segments is merged first shows in SPILLED_RECORDS.
-std::ptrdiff_t place_by_size(const std::deque<MergeInput>& queue, std::int64_t bytes) {
+std::ptrdiff_t place_by_size(const MergeInputs& queue, std::int64_t bytes) {
   std::ptrdiff_t low = 0;
   for (std::ptrdiff_t high = std::ssize(queue) - 1; low <= high;) {
     const std::ptrdiff_t middle = (low + high) / 2;
@@ -31,10 +29,8 @@ std::ptrdiff_t place_by_size(const std::deque<MergeInput>& queue, std::int64_t b
 
 }  // namespace
 
-MergeInputs MergePasses::narrow_down(MergeInputs inputs, std::size_t in_memory) {
+MergeInputs MergePasses::narrow_down(MergeInputs queue, std::size_t in_memory) {
   const auto factor = static_cast<std::size_t>(scope_.settings.merge_factor);
-  std::deque<MergeInput> queue(std::move_iterator(inputs.begin()),
-                               std::move_iterator(inputs.end()));
   for (std::size_t size = first_pass_size(queue.size() - in_memory, factor) + in_memory;;
        size = factor) {
     MergeInputs taken;

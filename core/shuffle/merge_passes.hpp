@@ -4,8 +4,8 @@
 // which leaves exactly 10 for the final merge and writes as little as can be twice.
 #pragma once
 
+#include <deque>
 #include <memory>
-#include <vector>
 
 #include "core/shuffle/ifile.hpp"
 #include "core/shuffle/merger.hpp"
@@ -23,7 +23,7 @@ struct MergeInput {
   std::unique_ptr<IFileReader> in_memory;
 };
 
-using MergeInputs = std::vector<MergeInput>;
+using MergeInputs = std::deque<MergeInput>;
 
 /// The merges of one partition in one task.
 class MergePasses {
@@ -33,9 +33,9 @@ class MergePasses {
               std::int64_t first_free_id)
       : scope_(scope), scratch_(scratch), partition_(partition), next_id_(first_free_id) {}
 
-  /// Merges some of `inputs` to disk until one merge can take the rest, and returns that rest.
+  /// Merges some of `queue` to disk until one merge can take the rest, and returns that rest.
   /// The first `in_memory` inputs are held in memory, and do not count against the factor.
-  MergeInputs narrow_down(MergeInputs inputs, std::size_t in_memory);
+  MergeInputs narrow_down(MergeInputs queue, std::size_t in_memory);
 
   /// One pass that writes to the scratch file.
   MergeInput merge_to_disk(MergeInputs inputs, event::MergeReason reason);

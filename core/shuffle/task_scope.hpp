@@ -1,5 +1,7 @@
 #pragma once
 
+#include <fmt/format.h>
+
 #include <atomic>
 
 #include "core/job/partitioner.hpp"
@@ -17,8 +19,9 @@ struct TaskScope {
   const Job& job;
   const Settings& settings;
   const Partitioner& partitioner;
-  /// This attempt's own folder, which nobody else writes to.
-  fs::path folder;
+  /// How the paths of this attempt's scratch files start. A folder for each attempt would take as
+  /// long to make and remove as a small map takes to run.
+  fs::path scratch_stem;
   Counters& counters;
   Recorder& recorder;
   /// Null unless single records are being recorded.
@@ -26,6 +29,10 @@ struct TaskScope {
   const std::atomic<bool>& stop;
   /// From 0 to 1, for whoever watches.
   std::atomic<float>& progress;
+
+  fs::path scratch_file(std::string_view name) const {
+    return fmt::format("{}.{}", scratch_stem.native(), name);
+  }
 
   /// Long loops call this now and then.
   void check_stop() const {

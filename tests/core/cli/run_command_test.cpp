@@ -41,7 +41,7 @@ struct RunTest {
     }
     auto program = std::make_unique<Program>(space.path(), arguments);
     const fs::path work = space / (over_earlier_result ? ".out.mrscope-new" : "out");
-    for (int waits = 0; !fs::exists(work / "_temporary/local/attempt_local_0001_m_000000_0");
+    for (int waits = 0; !fs::exists(work / "_temporary/local/attempt_local_0001_m_000000_0.spills");
          ++waits) {
       REQUIRE(waits < 12'000);
       std::this_thread::sleep_for(std::chrono::milliseconds(5));

@@ -45,7 +45,7 @@ TEST_CASE("A segment has Hadoop's bytes, and damage to it is noticed") {
   const TaskScope scope{.job = job,
                         .settings = settings,
                         .partitioner = partitioner,
-                        .folder = space.path(),
+
                         .counters = counters,
                         .recorder = recorder,
                         .stop = stop,
