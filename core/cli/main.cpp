@@ -1,9 +1,15 @@
 #include "core/cli/commands.hpp"
+#include "core/cli/window_commands.hpp"
 
 int main(int argc, char** argv) {
   using namespace mrscope;
-  return run_command_line(argc, argv, [](Command mrscope) {
+  const auto hand_over = [&](const WindowArguments& /*checked*/) -> ExitStatus {
+    start_window_program({argv + 1, argv + argc});
+  };
+  return run_command_line(argc, argv, [&](Command mrscope) {
     add_run_command(mrscope);
+    add_window_commands(mrscope, hand_over, hand_over);
+    add_why_command(mrscope);
     add_check_command(mrscope);
     add_trace_command(mrscope);
   });

@@ -1,0 +1,46 @@
+#include "core/base/process.hpp"
+#include "core/cli/commands.hpp"
+#include "core/replay/lineage.hpp"
+#include "core/scenario/rerun.hpp"
+
+namespace mrscope {
+namespace {
+
+struct WhyArguments {
+  std::string trace;
+  std::string key;
+  std::string language = "en";
+};
+
+ExitStatus why(const WhyArguments& arguments) {
+  const Replay replay(arguments.trace);
+  const Scenario scenario = scenario_of(replay.trace());
+  const Lineage lineage = follow_key(
+      replay, arguments.key, rerun_for_detail(scenario, replay.trace(), catch_interrupts()));
+  const Words& words = Words::in(arguments.language);
+  if (!lineage.found()) {
+    const auto [missing, advice] = summarise(replay, lineage, words);
+    print_note("error", fmt::format("{}. {}", missing, advice));
+    return kExitFailed;
+  }
+  describe(replay, lineage, words, INT64_MAX, [](std::string_view line) {
+    print_result(line);
+    print_result("\n");
+  });
+  return kExitDone;
+}
+
+}  // namespace
+
+void add_why_command(Command mrscope) {
+  const auto arguments = std::make_shared<WhyArguments>();
+  Command command = mrscope.subcommand("why", "Follow one key from its source lines to the output",
+                                       "mrscope why out/_trace.mrt be");
+  command.required("TRACE", arguments->trace, "A trace file, or the output folder that has it");
+  command.required("KEY", arguments->key, "The key. Put -- before one that starts with a dash");
+  command.optional("--language", "CODE", arguments->language, "en (the default) or zh",
+                   {"en", "zh"});
+  command.action([=] { return why(*arguments); });
+}
+
+}  // namespace mrscope

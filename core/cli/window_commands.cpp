@@ -1,0 +1,57 @@
+#include "core/cli/window_commands.hpp"
+
+#include "core/base/error.hpp"
+#include "core/base/process.hpp"
+
+namespace mrscope {
+namespace {
+
+void add_picture_flags(Command& command, WindowArguments& into) {
+  command.optional("--view", "NAME", into.view,
+                   "flow (the default), task, timeline, counters or compare");
+  command.optional(
+      "--step", "WHERE", into.step,
+      "A step's number, end, or the stage split, map, spill, merge, shuffle, reduce or commit");
+  command.optional("--key", "KEY", into.key, "Light up this key's way");
+  command.optional("--size", "WxH", into.size, "In pixels, such as 1920x1080");
+  command.optional("--theme", "NAME", into.theme, "The colours", {"dark", "light"});
+  command.optional("--language", "CODE", into.language, "English or Simplified Chinese",
+                   {"en", "zh"});
+  command.optional("--clock", "NAME", into.clock, "Causal steps, or real time stretched",
+                   {"story", "measured"});
+  command.optional("--pin", "FILE", into.pin, "A trace or scenario to compare with");
+}
+
+}  // namespace
+
+void add_window_commands(Command mrscope, const WindowAction& view, const WindowAction& render) {
+  const auto arguments = std::make_shared<WindowArguments>();
+  Command window =
+      mrscope.subcommand("view", "Replay a run in a window", "mrscope view out/_trace.mrt");
+  window.optional("SOURCE", "", arguments->source,
+                  "A trace, an output folder, a scenario or a text file (default: the demo)");
+  add_picture_flags(window, *arguments);
+  window.action([=] { return view(*arguments); });
+
+  Command picture =
+      mrscope.subcommand("render", "Draw a run to a picture or a video, with no display",
+                         "mrscope render scenarios/demo.toml --step shuffle -o shuffle.png");
+  picture.required("SOURCE", arguments->source, "A trace, an output folder or a scenario");
+  picture.required(
+      "-o,--output", arguments->output,
+      "A .png of one step, or a .gif or .mp4 of the whole run or of the stage in --step");
+  add_picture_flags(picture, *arguments);
+  picture.optional("--speed", "FACTOR", arguments->speed, "How fast a video plays (default: 2)");
+  picture.action([=] { return render(*arguments); });
+}
+
+ExitStatus start_window_program(const std::vector<std::string>& words) {
+  const fs::path program = program_folder() / "mrscope-gui";
+  if (!fs::exists(program)) {
+    throw Error("{} is missing. Build it with `./run build`, or with -DMRSCOPE_GUI=ON",
+                program.native());
+  }
+  replace_process(program, words);
+}
+
+}  // namespace mrscope

@@ -1,0 +1,97 @@
+#include "core/replay/comparison.hpp"
+
+#include "core/base/numbers.hpp"
+#include "core/base/text.hpp"
+#include "core/replay/phrases.hpp"
+#include "core/replay/timing.hpp"
+
+namespace mrscope {
+namespace {
+
+std::vector<std::string> sorted_output(const Replay& replay) {
+  const event::Place place =
+      replay.job().reducers == 0 ? event::Place::kEmitted : event::Place::kOutput;
+  std::vector<std::string> lines;
+  for (const event::Record& record : replay.trace().all<event::Record>()) {
+    if (record.place == place) {
+      lines.push_back(output_line(record));
+    }
+  }
+  std::ranges::sort(lines);
+  return lines;
+}
+
+template <class E>
+std::int64_t sum_of(const Replay& replay, std::int64_t E::* field) {
+  std::int64_t sum = 0;
+  for (const E& event : replay.trace().all<E>()) {
+    sum += event.*field;
+  }
+  return sum;
+}
+
+Nanos slowest(const Replay& replay, TaskKind kind) {
+  Nanos longest = 0;
+  for (const event::Attempt& attempt : replay.trace().all<event::Attempt>()) {
+    longest = attempt.task.kind == kind ? std::max(longest, attempt.duration()) : longest;
+  }
+  return longest;
+}
+
+}  // namespace
+
+Comparison::Comparison(const Replay& pinned, const Replay& current, const Words& words) {
+  const auto setting = [&](std::string_view key, auto text_of) {
+    settings.push_back({words(key), text_of(pinned), text_of(current)});
+  };
+  setting("setting.job", [](const Replay& run) { return printable(run.job().name); });
+  setting("setting.input",
+          [](const Replay& run) { return format_size(sum_of(run, &event::Input::bytes)); });
+  setting("setting.mappers", [](const Replay& run) { return format_count(run.job().maps); });
+  setting("setting.reducers", [](const Replay& run) { return format_count(run.job().reducers); });
+  setting("setting.combiner", [&](const Replay& run) {
+    return words(run.job().combiner ? "setting.on" : "setting.off");
+  });
+  setting("setting.buffer", [](const Replay& run) { return format_size(run.job().buffer_bytes); });
+  setting("setting.threads", [](const Replay& run) { return format_count(run.job().threads); });
+
+  const Counters before = event::counters_of(pinned.trace().end().counters);
+  const Counters after = event::counters_of(current.trace().end().counters);
+  for (const CounterInfo& info : kCounters) {
+    counters.push_back(
+        {words(fmt::format("counter.{}", info.name)), before[info.counter], after[info.counter]});
+  }
+  Counters both = before;
+  for (const auto& [name, sum] : (both += after).own()) {
+    counters.push_back(
+        {printable(name), before.find(name).value_or(0), after.find(name).value_or(0)});
+  }
+
+  const auto figure = [&](std::string_view key, Unit unit, auto number_of) {
+    return Figure{words(key), number_of(pinned), number_of(current), unit};
+  };
+  timings = {
+      figure("compare.whole_job", Unit::kTime,
+             [](const Replay& run) { return run.trace().end().end_ns; }),
+      figure("compare.all_maps", Unit::kTime, std::bind_back(time_in, TaskKind::kMap)),
+      figure("compare.all_reducers", Unit::kTime, std::bind_back(time_in, TaskKind::kReduce)),
+      figure("compare.slowest_map", Unit::kTime, std::bind_back(slowest, TaskKind::kMap)),
+      figure("compare.slowest_reducer", Unit::kTime, std::bind_back(slowest, TaskKind::kReduce)),
+  };
+  output_sizes = {
+      figure("compare.records", Unit::kCount,
+             [](const Replay& run) { return sum_of(run, &event::Commit::records); }),
+      figure("compare.bytes", Unit::kBytes,
+             [](const Replay& run) { return sum_of(run, &event::Commit::bytes); }),
+  };
+
+  has_lines = pinned.job().detailed && current.job().detailed;
+  if (has_lines) {
+    const std::vector<std::string> old_lines = sorted_output(pinned);
+    const std::vector<std::string> new_lines = sorted_output(current);
+    std::ranges::set_difference(old_lines, new_lines, std::back_inserter(only_in_pinned));
+    std::ranges::set_difference(new_lines, old_lines, std::back_inserter(only_in_current));
+  }
+}
+
+}  // namespace mrscope

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "core/replay/replay.hpp"
+#include "core/replay/words.hpp"
+
+namespace mrscope {
+
+/// What a task had counted by a moment, and what all tasks had.
+Counters counters_at(const Replay& replay, TaskId task, const Moment& moment);
+Counters counters_at(const Replay& replay, const Moment& moment);
+
+/// The counters at one moment, with how each came to its value.
+class CounterSheet {
+ public:
+  CounterSheet(const Replay& replay, const Moment& moment);
+
+  const Counters& total() const { return total_; }
+  const Counters& of(TaskId task) const { return by_task_[replay_.position_of(task)]; }
+  /// Such as "6 + 6 + 6 = 18, map by map".
+  std::string arithmetic(Counter counter, const Words& words) const;
+
+ private:
+  std::string sum_of_tasks(Counter counter, TaskKind kind, const Words& words) const;
+
+  const Replay& replay_;
+  std::vector<Counters> by_task_;  // as Replay::tasks
+  Counters total_;
+  Counters of_maps_;
+};
+
+}  // namespace mrscope

@@ -1,0 +1,225 @@
+#include "core/replay/replay.hpp"
+
+#include <ranges>
+
+namespace mrscope {
+namespace {
+
+using event::Place;
+
+std::vector<TaskId> tasks_of(const event::Job& job) {
+  std::vector<TaskId> tasks;
+  for (std::int64_t position = 0; position < job.maps + job.reducers; ++position) {
+    tasks.push_back(position < job.maps ? TaskId::map(position)
+                                        : TaskId::reduce(position - job.maps));
+  }
+  return tasks;
+}
+
+std::map<TaskId, TaskRecords> records_of(const Trace& trace, std::span<const TaskId> tasks) {
+  std::map<TaskId, TaskRecords> records;
+  for (const TaskId task : trace.job().detailed ? tasks : tasks.first(0)) {
+    records.try_emplace(task, trace, task);
+  }
+  return records;
+}
+
+/// The time in which a map called map(). One that failed has only its attempt to go by.
+event::Timed mapping_time(const Trace& trace, TaskId map) {
+  if (const auto phases = trace.of<event::Phase>(map); !phases.empty()) {
+    return phases.front();
+  }
+  const auto* const attempt = trace.last<event::Attempt>(map);
+  return attempt != nullptr ? event::Timed(*attempt) : event::Timed();
+}
+
+}  // namespace
+
+Replay::Replay(const fs::path& trace_path)
+    : trace_(trace_path),
+      tasks_(tasks_of(job())),
+      records_(records_of(trace_, tasks_)),
+      story_(trace_, records_),
+      summaries_(tasks_.size()),
+      lanes_(job().threads) {
+  summarise_tasks();
+  number_lines();
+  for (const event::Attempt& attempt : trace_.all<event::Attempt>()) {
+    lanes_[attempt.thread].push_back(&attempt);
+  }
+  for (auto& lane : lanes_) {
+    std::ranges::sort(lane, {}, &event::Attempt::start);
+  }
+}
+
+void Replay::summarise_tasks() {
+  for (const Story::Stretch& stretch : story_.from(0)) {
+    const Step& step = stretch.first;
+    if (step.has_task() && step.kind != StepKind::kSplit && step.kind != StepKind::kCommit) {
+      TaskSummary& task = summaries_[position_of(step.task)];
+      task.first_step = std::min(task.first_step, stretch.begin);
+      task.last_step = stretch.begin + stretch.count - 1;
+    }
+  }
+  for (const TaskId id : tasks_) {
+    TaskSummary& task = summaries_[position_of(id)];
+    if (const auto* const attempt = trace_.last<event::Attempt>(id)) {
+      task.counters = event::counters_of(attempt->counters);
+      if (task.first_step == INT64_MAX) {  // it had nothing to do
+        task.first_step = task.last_step = story_.begin(Stage::kCommit);
+      }
+    }
+    task.fetched_before.emplace_back();
+    for (const event::Fetch& fetch : trace_.of<event::Fetch>(id)) {
+      const Traffic before = task.fetched_before.back();
+      task.fetched_before.push_back({before.records + fetch.records, before.bytes + fetch.bytes});
+    }
+    task.bytes_before.push_back(0);
+    if (const TaskRecords* const seen = records(id)) {
+      for (const event::Record* record : seen->at(Place::kEmitted)) {
+        task.bytes_before.push_back(task.bytes_before.back() + record->bytes);
+      }
+    }
+  }
+}
+
+void Replay::number_lines() {
+  std::vector<event::Split> splits(std::from_range, trace_.all<event::Split>());
+  std::ranges::sort(splits, {}, &event::Split::start);
+  std::vector<std::int64_t> lines_so_far(trace_.all<event::Input>().size());
+  for (const event::Split& split : splits) {
+    summaries_[position_of(split.task)].first_line += lines_so_far[split.input];
+    const auto* const read = trace_.last<event::Read>(split.task);
+    lines_so_far[split.input] += read != nullptr ? read->lines : 0;
+  }
+}
+
+const event::Input& Replay::input_of(std::int64_t map) const {
+  return trace_.all<event::Input>()[split(map).input];
+}
+
+const TaskRecords* Replay::records(TaskId task) const {
+  const auto found = records_.find(task);
+  return found != records_.end() ? &found->second : nullptr;
+}
+
+std::int64_t Replay::done(TaskId task, StepKind kind, const Moment& moment) const {
+  if (!moment.time) {
+    return story_.count(task, kind, moment.step);
+  }
+  if (kind == StepKind::kCall) {
+    return task.is_map() ? 0 : trace_.calls_ended_by(task.index, *moment.time);
+  }
+  const auto indexes = std::views::iota(std::int64_t{0}, story_.count(task, kind));
+  return std::ranges::partition_point(
+             indexes,
+             [&](std::int64_t index) {
+               return time_of({.kind = kind, .task = task, .index = index}) <= *moment.time;
+             }) -
+         indexes.begin();
+}
+
+bool Replay::has_begun(TaskId task, const Moment& moment) const {
+  const auto* const attempt = trace_.last<event::Attempt>(task);
+  return moment.time ? attempt != nullptr && attempt->start <= *moment.time
+                     : summary(task).first_step <= moment.step;
+}
+
+bool Replay::has_finished(TaskId task, const Moment& moment) const {
+  const auto* const attempt = trace_.last<event::Attempt>(task);
+  return attempt != nullptr &&
+         (moment.time ? attempt->end <= *moment.time : summary(task).last_step <= moment.step);
+}
+
+Nanos Replay::time_of_emit(TaskId map, std::int64_t records) const {
+  const Records emitted = this->records(map)->at(Place::kEmitted);
+  event::Timed filling = mapping_time(trace_, map);
+  if (records <= 0) {
+    return filling.start;
+  }
+  const std::int64_t spill = emitted[records - 1]->spill;
+  const auto spills = trace_.of<event::Spill>(map);
+  if (spill > 0 && spill <= std::ssize(spills)) {
+    filling.start = spills[spill - 1].end;
+  }
+  if (spill >= 0 && spill < std::ssize(spills)) {
+    filling.end = std::min(filling.end, spills[spill].start);
+  }
+  const Records together = this->records(map)->emitted_for(spill);
+  const auto share = static_cast<double>(records - (together.data() - emitted.data())) /
+                     static_cast<double>(std::max<std::size_t>(together.size(), 1));
+  return filling.start + static_cast<Nanos>(share * static_cast<double>(filling.duration()));
+}
+
+Nanos Replay::time_of(const Step& step) const {
+  const TaskId task = step.task;
+  switch (step.kind) {
+    case StepKind::kStart:
+      return 0;
+    case StepKind::kSplit:
+      return lanes_.front().empty() ? 0 : lanes_.front().front()->start;
+    case StepKind::kLine: {
+      const Records emitted = records(task)->at(Place::kEmitted);
+      return time_of_emit(
+          task,
+          std::ranges::lower_bound(emitted, step.index, {}, &event::Record::at) - emitted.begin());
+    }
+    case StepKind::kEmit:
+      return time_of_emit(task, step.index + 1);
+    case StepKind::kFill: {
+      const auto spills = trace_.of<event::Spill>(task);
+      return step.index + 1 < std::ssize(spills) ? spills[step.index].start
+                                                 : mapping_time(trace_, task).end;
+    }
+    case StepKind::kSpill:
+      return trace_.of<event::Spill>(task)[step.index].end;
+    case StepKind::kMerge:
+      return trace_.of<event::MergePass>(task)[step.index].end;
+    case StepKind::kKeep:
+      return trace_.last<event::Attempt>(task)->end;
+    case StepKind::kFetch:
+      return trace_.of<event::Fetch>(task)[step.index].end;
+    case StepKind::kCall:
+      return trace_.call(task.index, step.index).end;
+    case StepKind::kCommit:
+      return trace_.of<event::Commit>(task)[step.index].end;
+    case StepKind::kEnd:
+      break;
+  }
+  return trace_.end().end_ns;
+}
+
+std::vector<const event::Attempt*> Replay::running_at(Nanos time) const {
+  std::vector<const event::Attempt*> running;
+  for (const auto& lane : lanes_) {
+    const auto next = std::ranges::upper_bound(lane, time, {}, &event::Attempt::end);
+    if (next != lane.end() && (*next)->start <= time) {
+      running.push_back(*next);
+    }
+  }
+  return running;
+}
+
+Traffic Replay::traffic(std::int64_t reducer, std::int64_t first, std::int64_t end) const {
+  const std::vector<Traffic>& before = summary(TaskId::reduce(reducer)).fetched_before;
+  const std::int64_t last = std::clamp<std::int64_t>(end, 0, std::ssize(before) - 1);
+  const Traffic& from = before[std::min(first, last)];
+  return {before[last].records - from.records, before[last].bytes - from.bytes};
+}
+
+std::int64_t Replay::emitted_bytes(std::int64_t map, std::int64_t records) const {
+  const std::vector<std::int64_t>& before = summary(TaskId::map(map)).bytes_before;
+  return before[std::clamp<std::int64_t>(records, 0, std::ssize(before) - 1)];
+}
+
+std::optional<std::string> Replay::key_of(const Step& step) const {
+  if (step.kind == StepKind::kEmit) {
+    return std::string(records(step.task)->at(Place::kEmitted)[step.index]->group_key());
+  }
+  if (step.kind == StepKind::kCall) {
+    return std::string(trace_.call(step.task.index, step.index).key);
+  }
+  return std::nullopt;
+}
+
+}  // namespace mrscope
