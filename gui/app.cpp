@@ -1,0 +1,264 @@
+#include "gui/app.hpp"
+
+#include <fmt/ranges.h>
+#include <imgui.h>
+
+#include <ranges>
+
+#include "core/base/error.hpp"
+#include "core/base/text.hpp"
+#include "gui/panels/narration_panel.hpp"
+#include "gui/panels/top_bar.hpp"
+#include "gui/panels/transport.hpp"
+
+namespace mrscope::gui {
+
+ImGuiScope::ImGuiScope() {
+  ImGui::CreateContext();
+  ImGui::GetIO().IniFilename = nullptr;
+}
+
+ImGuiScope::~ImGuiScope() { ImGui::DestroyContext(); }
+
+App::App(std::shared_ptr<const Run> run, Preferences preferences)
+    : session(std::move(run)), preferences(std::move(preferences)) {
+  session.playhead.speed = this->preferences.speed;
+  for (const ViewType& type : view_types()) {
+    views_.push_back(type.make());
+  }
+}
+
+void App::show_view(std::string_view name) {
+  const auto found = std::ranges::find(view_types(), name, &ViewType::name);
+  if (found == view_types().end()) {
+    throw Refusal("there is no view \"{}\". The views are {}", name,
+                  fmt::join(view_types() | std::views::transform(&ViewType::name), ", "));
+  }
+  view_ = found - view_types().begin();
+}
+
+bool App::needs_frames() const {
+  return session.playhead.is_moving() || session.is_busy() || exporting_.is_busy() || screenshot_ ||
+         !pending_.empty() || (dialog_ && dialog_->needs_frames);
+}
+
+void App::frame(double seconds) {
+  ImGui::NewFrame();
+  take_keys();
+  for (const Action action : std::exchange(pending_, {})) {
+    act(action);
+  }
+  session.update(seconds);
+  preferences.speed = session.playhead.speed;
+  if (const auto outcome = exporting_.take()) {
+    report_saved(*outcome);
+  }
+  is_screenshot_drawn_ = screenshot_.has_value();
+
+  const ImVec2 size = ImGui::GetIO().DisplaySize;
+  const float scale = std::max(0.1F, std::min(size.x / 1280, size.y / 720) * preferences.zoom);
+  {
+    Canvas ui(Theme::named(preferences.theme), Words::in(preferences.language), fonts_, scale,
+              memory);
+    Scene scene(ui, session);
+    draw(scene);
+    ui.finish();
+    if (!scene.go_to_view.empty()) {
+      show_view(scene.go_to_view);
+    }
+  }
+  ImGui::Render();
+}
+
+void App::draw(Scene& scene) {
+  Canvas& ui = scene.ui;
+  const Act later = [this](Action action) { pending_.push_back(action); };
+  ui.takes_input = ui.takes_input && !dialog_ && !screenshot_;
+  Rect area = ui.screen();
+  draw_top_bar(scene, area.take_top(46), view_name(), later);
+  draw_transport(scene, area.take_bottom(62));
+  area = area.inset(16, 11);
+  draw_narration(scene, area.take_bottom(74, 11), later);
+  draw_status(scene, area, news_, later);
+  views_[view_]->draw(scene, area);
+  if (dialog_) {
+    ui.on_top([&] { draw_dialog(scene); });
+  }
+}
+
+void App::draw_dialog(Scene& scene) {
+  Canvas& ui = scene.ui;
+  Dialog& dialog = *dialog_;
+  const Rect box = ui.screen().centered(dialog.size().x, dialog.size().y);
+  ui.fill(ui.screen(), scene.theme.background.faded(0.72F));
+  ui.fill(box, scene.theme.card, 12);
+  ui.outline(box, scene.theme.border, 12);
+  Rect inside = box.inset(20, 16);
+  Rect head = inside.take_top(28, 12);
+  const bool is_closed = button(ui, head.take_right(70), scene.words("status.close"));
+  ui.text(head, scene.words(dialog.title()), ui.title().sized(18));
+  dialog.draw(scene, inside);
+  dialog.is_new = false;
+  if (dialog.next || dialog.is_done || is_closed) {
+    dialog_ = std::unique_ptr(std::move(dialog.next));
+  }
+}
+
+void App::take_keys() {
+  const bool is_typing = ImGui::GetIO().WantTextInput;
+  for (const Action action : pressed_actions()) {
+    const bool closes_dialog =
+        dialog_ && (action == Action::kDismiss || (action == Action::kKeys && !is_typing));
+    if (closes_dialog || action == Action::kQuit || (!is_typing && !dialog_)) {
+      pending_.push_back(closes_dialog ? Action::kDismiss : action);
+    }
+  }
+  for (std::size_t view = 0; view < views_.size() && !is_typing && !dialog_; ++view) {
+    view_ = ImGui::IsKeyPressed(static_cast<ImGuiKey>(ImGuiKey_1 + view), false) ? view : view_;
+  }
+}
+
+void App::act(Action action) {
+  using enum Action;
+  constexpr float kZoomStep = 0.125F;
+  switch (action) {
+    case kSearch:
+      dialog_ = make_search_dialog();
+      break;
+    case kWholeWay:
+      dialog_ = session.key() ? make_lineage_dialog() : make_search_dialog();
+      break;
+    case kInput:
+      dialog_ = make_input_dialog(session);
+      break;
+    case kOpen:
+      dialog_ = make_file_dialog();
+      break;
+    case kKeys:
+      dialog_ = make_keys_dialog();
+      break;
+    case kExport:
+      dialog_ = make_export_dialog(std::bind_front(&App::start_export, this));
+      break;
+    case kPaste:
+      if (const char* const text = ImGui::GetClipboardText(); text != nullptr && *text != '\0') {
+        session.use_text(text);
+      }
+      break;
+    case kPin:
+      session.pinned = session.run();
+      show_view("compare");
+      break;
+    case kTheme:
+      preferences.theme = preferences.theme == "dark" ? "light" : "dark";
+      break;
+    case kLanguage:
+      preferences.language = preferences.language == "en" ? "zh" : "en";
+      break;
+    case kFullScreen:
+      preferences.full_screen = !preferences.full_screen;
+      break;
+    case kSmaller:
+      preferences.zoom = std::max(kSmallestZoom, preferences.zoom - kZoomStep);
+      break;
+    case kLarger:
+      preferences.zoom = std::min(1.0F, preferences.zoom + kZoomStep);
+      break;
+    case kDismiss:
+      dismiss();
+      break;
+    case kQuit:
+      wants_to_quit = true;
+      break;
+    default:
+      move(action);
+  }
+}
+
+void App::move(Action action) {
+  using enum Action;
+  Playhead& playhead = session.playhead;
+  switch (action) {
+    case kPlay:
+      playhead.toggle();
+      break;
+    case kForward:
+      playhead.step_forward(session.stride);
+      break;
+    case kBack:
+      playhead.step_back(session.stride);
+      break;
+    case kNextTask:
+      playhead.step_forward(Stride::kTask);
+      break;
+    case kLastTask:
+      playhead.step_back(Stride::kTask);
+      break;
+    case kNextStage:
+      playhead.step_forward(Stride::kStage);
+      break;
+    case kLastStage:
+      playhead.step_back(Stride::kStage);
+      break;
+    case kStart:
+      playhead.seek(0);
+      break;
+    case kEnd:
+      playhead.seek(INT64_MAX);
+      break;
+    case kFaster:
+      playhead.speed = std::min(kFastestSpeed, playhead.speed * 2);
+      break;
+    case kSlower:
+      playhead.speed = std::max(kSlowestSpeed, playhead.speed / 2);
+      break;
+    case kClock:
+      playhead.use_measured_clock(!playhead.moment().time);
+      break;
+    default:
+      break;
+  }
+}
+
+/// One thing at a time, from the front.
+void App::dismiss() {
+  if (dialog_ || !memory.open_menu.empty()) {
+    dialog_.reset();
+    memory.open_menu.clear();
+  } else if (session.progress() || session.is_sweeping()) {
+    session.cancel_run();
+  } else if (!session.error.empty()) {
+    session.error.clear();
+  } else if (!news_.empty()) {
+    news_.clear();
+    exporting_.cancel();
+  } else if (session.key()) {
+    session.select_key(std::nullopt);
+  } else {
+    preferences.full_screen = false;
+  }
+}
+
+void App::start_export(const ExportRequest& request) {
+  if (request.path.extension() == ".png") {
+    news_.clear();
+    screenshot_ = request.path;
+    return;
+  }
+  news_ = Words::in(preferences.language)("export.working", {{"file", request.path.native()}});
+  exporting_.start(prepare_export(request, session, preferences, view_name()));
+}
+
+std::optional<fs::path> App::take_screenshot_request() {
+  return is_screenshot_drawn_ ? std::exchange(screenshot_, std::nullopt) : std::nullopt;
+}
+
+void App::report_saved(const std::expected<fs::path, std::string>& outcome) {
+  news_ =
+      outcome ? Words::in(preferences.language)("export.saved", {{"file", outcome->native()}}) : "";
+  if (!outcome) {
+    session.error = outcome.error();
+  }
+}
+
+}  // namespace mrscope::gui

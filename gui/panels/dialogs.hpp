@@ -1,0 +1,34 @@
+// Boxes over the view. One is open at a time, and Esc closes it.
+#pragma once
+
+#include "gui/model/export.hpp"
+#include "gui/views/view.hpp"
+
+namespace mrscope::gui {
+
+class Dialog {
+ public:
+  virtual ~Dialog() = default;
+
+  /// The key of its title's text.
+  virtual std::string_view title() const = 0;
+  virtual Point size() const = 0;
+  virtual void draw(Scene& scene, Rect area) = 0;
+
+  bool is_done = false;
+  /// To open in its place.
+  std::unique_ptr<Dialog> next;
+  /// True in its first frame, when its text box should take the keyboard.
+  bool is_new = true;
+  /// Whether it has work that goes on from frame to frame.
+  bool needs_frames = false;
+};
+
+std::unique_ptr<Dialog> make_input_dialog(const Session& session);
+std::unique_ptr<Dialog> make_file_dialog();
+std::unique_ptr<Dialog> make_search_dialog();
+std::unique_ptr<Dialog> make_lineage_dialog();
+std::unique_ptr<Dialog> make_keys_dialog();
+std::unique_ptr<Dialog> make_export_dialog(std::function<void(ExportRequest)> start);
+
+}  // namespace mrscope::gui

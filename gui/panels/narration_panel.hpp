@@ -1,0 +1,16 @@
+#pragma once
+
+#include "gui/actions.hpp"
+#include "gui/views/view.hpp"
+
+namespace mrscope::gui {
+
+/// This step's two sentences, and beside them the selected key's way or else the counters of
+/// this stage.
+void draw_narration(Scene& scene, Rect area, const Act& act);
+
+/// A line above the view, if there is an error, a long run or news of an export. Takes its room
+/// off `area`.
+void draw_status(Scene& scene, Rect& area, const std::string& news, const Act& act);
+
+}  // namespace mrscope::gui

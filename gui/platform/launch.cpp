@@ -1,0 +1,82 @@
+#include "gui/platform/launch.hpp"
+
+#include <fmt/ranges.h>
+
+#include "core/base/error.hpp"
+#include "core/base/numbers.hpp"
+
+namespace mrscope::gui {
+namespace {
+
+/// A stage is shown as it is when its last step has happened.
+std::int64_t parse_step(const std::string& text, const Story& story) {
+  if (text == "end") {
+    return story.size() - 1;
+  }
+  if (const std::optional<Stage> stage = parse_stage(text)) {
+    return story.end(*stage) - 1;
+  }
+  const std::optional<std::int64_t> step = parse_number<std::int64_t>(text);
+  if (!step || *step < 0 || *step >= story.size()) {
+    throw Refusal("--step must be a number from 0 to {}, end, or one of {}, not \"{}\"",
+                  story.size() - 1, fmt::join(names_of(Stage()), ", "), text);
+  }
+  return *step;
+}
+
+}  // namespace
+
+std::shared_ptr<const Run> load_run(const fs::path& path, const std::atomic<bool>& cancel) {
+  return kind_of_source(path) == SourceKind::kScenario
+             ? Run::make(load_scenario(path), {.cancel = &cancel})
+             : Run::from_trace(path);
+}
+
+PixelSize parse_pixel_size(const std::string& text, PixelSize by_default) {
+  constexpr int kSmallest = 180;
+  constexpr int kLargest = 8192;
+  if (text.empty()) {
+    return by_default;
+  }
+  const std::size_t cross = std::min(text.find_first_of("xX"), text.size() - 1);
+  const PixelSize size{parse_number<int>(text.substr(0, cross)).value_or(0),
+                       parse_number<int>(text.substr(cross + 1)).value_or(0)};
+  if (std::min(size.width, size.height) < kSmallest ||
+      std::max(size.width, size.height) > kLargest) {
+    throw Refusal("--size must be like 1920x1080, each side from {} to the limit of {}, not \"{}\"",
+                  kSmallest, kLargest, text);
+  }
+  return size;
+}
+
+std::optional<Stage> parse_stage(std::string_view name) {
+  constexpr auto kNames = names_of(Stage());
+  const auto* const found = std::ranges::find(kNames, name);
+  return found != kNames.end() ? std::optional(static_cast<Stage>(found - kNames.begin()))
+                               : std::nullopt;
+}
+
+void stage_app(App& app, const WindowArguments& arguments, const std::atomic<bool>& cancel) {
+  Session& session = app.session;
+  if (!arguments.theme.empty()) {
+    app.preferences.theme = arguments.theme;
+  }
+  if (!arguments.language.empty()) {
+    app.preferences.language = arguments.language;
+  }
+  if (!arguments.view.empty()) {
+    app.show_view(arguments.view);
+  }
+  if (!arguments.pin.empty()) {
+    session.pinned = load_run(arguments.pin, cancel);
+  }
+  if (!arguments.step.empty()) {
+    session.playhead.seek(parse_step(arguments.step, session.replay().story()));
+  }
+  session.playhead.use_measured_clock(arguments.clock == "measured");
+  if (!arguments.key.empty()) {
+    session.select_key(arguments.key);
+  }
+}
+
+}  // namespace mrscope::gui

@@ -1,0 +1,96 @@
+// Hadoop's counters as of this step, each with what it counts and how it came to its value.
+#include "core/base/numbers.hpp"
+#include "core/base/text.hpp"
+#include "core/replay/counters_at.hpp"
+#include "gui/views/view.hpp"
+
+namespace mrscope::gui {
+namespace {
+
+struct Cells {
+  explicit Cells(Rect row) {
+    const float unit = row.w / 1220;
+    name = row.take_left(215 * unit);
+    value = row.take_left(115 * unit, 14);
+    bar = row.take_left(50 * unit, 6);
+    end = row.take_left(92 * unit, 22);
+    meaning = row.take_left(330 * unit, kGap);
+    arithmetic = row;
+  }
+
+  Rect name;
+  Rect value;
+  Rect bar;
+  Rect end;
+  Rect meaning;
+  Rect arithmetic;
+};
+
+class CountersView final : public View {
+ public:
+  void draw(Scene& scene, Rect area) override {
+    Canvas& ui = scene.ui;
+    const Words& words = scene.words;
+    ui.fill(area, scene.theme.card, kRounding);
+    area = area.inset(14, 8);
+    const Cells heads(area.take_top(26));
+    ui.text(heads.name, words("counters.name"), ui.muted());
+    ui.text(heads.value, words("counters.now"), ui.muted().right());
+    ui.text(heads.end, words("counters.at_end"), ui.muted().right());
+    ui.text(heads.meaning, words("counters.meaning"), ui.muted());
+    ui.text(heads.arithmetic, words("counters.arithmetic"), ui.muted());
+
+    const CounterSheet& sheet = scene.session.counters();
+    const Counters at_end = event::counters_of(scene.trace.end().counters);
+    const Counters before = scene.moment.time || scene.moment.step == 0
+                                ? sheet.total()
+                                : counters_at(scene.replay, {scene.moment.step - 1});
+    const std::vector<CounterInfo> hadoops = reported_counters(scene.replay.job().reducers);
+    const std::int64_t rows = std::ssize(hadoops) + std::ssize(at_end.own());
+    const float height = std::clamp((area.h / static_cast<float>(rows)) - 0.01F, 26.0F, 44.0F);
+    scrolling_rows(ui, area, height, rows, first_row_, [&](std::int64_t index, Rect row) {
+      const bool is_hadoops = index < std::ssize(hadoops);
+      const std::string_view name =
+          is_hadoops ? hadoops[index].name
+                     : std::next(at_end.own().begin(), index - std::ssize(hadoops))->first;
+      const std::int64_t now = sheet.total().find(name).value_or(0);
+      const std::int64_t added = now - before.find(name).value_or(0);
+      ui.fill({row.x, row.y, row.w, 1}, scene.theme.raised);
+      if (added != 0) {
+        ui.fill(row.inset(-6, 2), scene.theme.raised, 5);
+      }
+      Cells cells(row);
+      ui.text(cells.name, is_hadoops ? words(fmt::format("counter.{}", name)) : printable(name),
+              ui.label().bold().sized(13.5F));
+      cells.value.take_right(
+          ui.text(cells.value, format_count(now), ui.code().bold().sized(15).right()), 6);
+      if (const std::string step = "+" + format_count(added);
+          added > 0 && ui.width(step, ui.muted()) < cells.value.w) {
+        ui.text(cells.value, step, ui.muted().in(scene.theme.text).right());
+      }
+      const Rect track = cells.bar.centered(cells.bar.w, 5);
+      ui.fill(track, scene.theme.border, 2);
+      ui.fill({track.x, track.y,
+               track.w * std::min(1.0F, share(now, at_end.find(name).value_or(0))), track.h},
+              scene.theme.accent, 2);
+      ui.text(cells.end, format_count(at_end.find(name).value_or(0)),
+              ui.code().sized(12).in(scene.theme.muted).right());
+      ui.text(cells.meaning, words(is_hadoops ? fmt::format("counts.{}", name) : "counts.own"),
+              ui.label().in(scene.theme.muted));
+      ui.text(cells.arithmetic, is_hadoops ? sheet.arithmetic(hadoops[index].counter, words) : "",
+              ui.label());
+      if (ui.pointer(cells.name).hovered) {
+        ui.tooltip(printable(name));
+      }
+    });
+  }
+
+ private:
+  std::int64_t first_row_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<View> make_counters_view() { return std::make_unique<CountersView>(); }
+
+}  // namespace mrscope::gui

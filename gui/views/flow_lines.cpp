@@ -1,0 +1,152 @@
+#include "gui/views/flow_lines.hpp"
+
+#include "core/base/text.hpp"
+#include "gui/views/flow_records.hpp"
+
+namespace mrscope::gui {
+namespace {
+
+/// More of a line than a card can ever show.
+constexpr std::size_t kLongestShown = 96;
+
+struct Word {
+  const event::Record* record;
+  std::size_t start;
+  std::size_t size;
+};
+
+std::size_t character_start(std::string_view text, std::size_t at) {
+  while (at > 0 && at < text.size() && (text[at] & 0xC0) == 0x80) {
+    --at;
+  }
+  return at;
+}
+
+/// Where in the line each record's key came from. A key that is no part of the line, even in lower
+/// case, came from all of it.
+std::vector<Word> find_words(std::string_view line, Records records, std::size_t from) {
+  std::vector<Word> words;
+  std::string lowered;
+  std::size_t searched = 0;
+  for (const event::Record* record :
+       Records(std::ranges::lower_bound(records, from > 0 ? static_cast<std::int64_t>(from) : -1,
+                                        {}, &event::Record::column),
+               records.end())) {
+    std::size_t start = record->column;
+    if (record->column < 0) {
+      if (lowered.empty()) {
+        to_lower_case(line.substr(0, 4 * kLongestShown), lowered);
+      }
+      start = lowered.size() == std::min(line.size(), 4 * kLongestShown)
+                  ? lowered.find(record->key, searched)
+                  : std::string::npos;
+      searched = start == std::string::npos ? searched : start + record->key.size();
+    }
+    if (start <= line.size() && record->key.size() <= line.size() - start) {
+      words.push_back({record, start, record->key.size()});
+    } else if (records.size() == 1) {
+      words.push_back({record, 0, line.size()});
+    }
+    if (words.size() == kLongestShown || (words.empty() && record->column < 0)) {
+      break;
+    }
+  }
+  return words;
+}
+
+/// Returns where `focus`, a record of this line, stands in it.
+Rect draw_line(Scene& scene, Rect rect, const event::Line& line, Records records,
+               const event::Record* focus, bool is_read) {
+  Canvas& ui = scene.ui;
+  const Ink ink = ui.code().sized(std::clamp(rect.h * 0.68F, 12.0F, 16.0F));
+  // A word far along its line is brought into sight.
+  const auto letters = static_cast<std::int64_t>(rect.w / ui.width("m", ink));
+  const bool is_shifted =
+      focus != nullptr && focus->column + std::ssize(focus->key) > letters - 1 && focus->column > 4;
+  const std::size_t from =
+      is_shifted
+          ? character_start(line.text, std::min<std::size_t>(focus->column - 4, line.text.size()))
+          : 0;
+  const std::string_view text =
+      line.text.substr(from, character_start(line.text.substr(from), kLongestShown));
+  const auto shown = [&](std::size_t bytes) {
+    return (is_shifted ? "…" : "") + printable(text.substr(0, bytes));
+  };
+  const Color color = !line.rejected.empty() && is_read ? scene.theme.error
+                      : is_read                         ? scene.theme.text
+                                                        : scene.theme.muted;
+  ui.text(rect, shown(text.size()), ink.in(color));
+
+  Rect focus_rect = rect;
+  for (const Word& word : find_words(line.text, records, from)) {
+    const std::size_t start = word.start - std::min(word.start, from);
+    Rect box = rect;
+    box.take_left(ui.width(shown(start), ink));
+    if (box.w < 8 || start > text.size()) {
+      break;
+    }
+    const std::string spelt = printable(text.substr(start, word.size));
+    box.w = std::min(box.w, ui.width(spelt, ink));
+    const Rect around = box.inset(-2.5F, 0);
+    if (scene.is_lit(word.record->group_key())) {
+      ui.fill(around, scene.theme.partition(word.record->partition), 4);
+      ui.outline(around, scene.theme.text, 4, 1.2F);
+      ui.text(box, spelt, ink.in(scene.theme.on_colour));
+    } else if (ui.pointer(around).hovered) {
+      ui.outline(around, scene.theme.muted, 4);
+    }
+    select_on_click(scene, around, word.record->group_key());
+    focus_rect = word.record == focus ? around : focus_rect;
+  }
+  if (!line.rejected.empty() && ui.pointer(rect).hovered) {
+    ui.tooltip(printable(line.rejected));
+  }
+  return focus_rect;
+}
+
+}  // namespace
+
+Rect draw_input_lines(Scene& scene, TaskId map, Rect body) {
+  Canvas& ui = scene.ui;
+  const TaskRecords* const records = scene.session.records(map, true);
+  if (records == nullptr || records->lines.empty()) {
+    return body;
+  }
+  const std::span<const event::Line> lines = records->lines;
+  const bool is_detailed = scene.replay.job().detailed;
+  const std::int64_t read = is_detailed ? scene.done(map, StepKind::kLine)
+                            : scene.replay.has_begun(map, scene.moment) ? std::ssize(lines)
+                                                                        : 0;
+  const bool is_emitting = scene.is(StepKind::kEmit, map);
+  const event::Record* const focus = is_emitting
+                                         ? records->at(event::Place::kEmitted)[scene.step.index]
+                                         : sought_record(scene, map, event::Place::kEmitted);
+  const std::int64_t cursor =
+      focus != nullptr
+          ? std::ranges::lower_bound(lines, focus->at, {}, &event::Line::line) - lines.begin()
+      : is_detailed ? read - 1
+                    : 0;
+  const Page page(body, std::ssize(lines), std::min(cursor, std::ssize(lines) - 1), body.w, true);
+  const Ink gutter = ui.code().sized(11).in(scene.theme.muted).right();
+  const float gutter_width = ui.width(
+      fmt::to_string(std::max<std::int64_t>(lines[page.end(std::ssize(lines)) - 1].offset, 10)),
+      gutter);
+
+  Rect source = body;
+  for (std::int64_t index = page.first; index < page.end(std::ssize(lines)); ++index) {
+    const event::Line& line = lines[index];
+    Rect rect = page.slot(index);
+    const bool is_current = index == read - 1 && (is_emitting || scene.is(StepKind::kLine, map));
+    if (is_current) {
+      ui.fill(rect.inset(-5, -1), scene.theme.raised, 5);
+    }
+    ui.text(rect.take_left(gutter_width, 9), fmt::to_string(line.offset), gutter);
+    const Rect word =
+        draw_line(scene, rect, line, records->at(event::Place::kEmitted, line.line),
+                  focus != nullptr && focus->at == line.line ? focus : nullptr, index < read);
+    source = is_current ? word : source;
+  }
+  return source;
+}
+
+}  // namespace mrscope::gui

@@ -1,0 +1,225 @@
+#include "gui/views/flow_records.hpp"
+
+#include <ranges>
+
+namespace mrscope::gui {
+namespace {
+
+using event::Place;
+
+constexpr float kLowestPitch = 21;
+constexpr float kHighestPitch = 31;
+constexpr float kChipGap = 3.5F;
+
+/// Those of `records` whose `at` is below `end`.
+Records before(Records records, std::int64_t end) {
+  return {records.begin(), std::ranges::lower_bound(records, end, {}, &event::Record::at)};
+}
+
+/// Where the sought record is among `records`, which lie in trace order, or else `otherwise`.
+std::int64_t cursor_in(Records records, const event::Record* sought, std::int64_t otherwise) {
+  const auto found = std::ranges::lower_bound(records, sought);
+  return found != records.end() && *found == sought ? found - records.begin() : otherwise;
+}
+
+PlacedChips place_fetched(Scene& scene, TaskId reducer, std::int64_t fetches, Rect body) {
+  const Replay& replay = scene.replay;
+  PlacedChips placed{.count = replay.traffic(reducer.index, 0, fetches).records};
+  if (!replay.job().detailed || placed.count == 0) {
+    return placed;
+  }
+  const auto records_before = [&](std::int64_t map) {
+    return replay.traffic(reducer.index, 0, map).records;
+  };
+  const Page page(body, records_before(INT64_MAX), placed.count - 1,
+                  chip_width_for(replay.records(reducer)->at(Place::kReduceInput)), true);
+  placed.first = page.first;
+  for (std::int64_t index = page.first; index < page.end(placed.count); ++index) {
+    const std::int64_t map = *std::ranges::partition_point(
+        std::views::iota(std::int64_t{0}, fetches),
+        [&](std::int64_t each) { return records_before(each + 1) <= index; });
+    const Records segment = replay.records(TaskId::map(map))->map_output(reducer.index);
+    if (const std::int64_t within = index - records_before(map);
+        within >= 0 && within < std::ssize(segment)) {
+      placed.add(Chip::of(*segment[within]), page.slot(index), map);
+    }
+  }
+  return placed;
+}
+
+}  // namespace
+
+Page::Page(Rect area, std::int64_t final_count, std::int64_t cursor, float narrowest,
+           bool fills_downwards)
+    : area(area), downwards(fills_downwards) {
+  const auto most_rows =
+      std::max<std::int64_t>(1, static_cast<std::int64_t>((area.h + kChipGap) / kLowestPitch));
+  const auto most_columns =
+      std::max<std::int64_t>(1, static_cast<std::int64_t>((area.w + kChipGap) / narrowest));
+  columns = std::clamp<std::int64_t>((final_count + most_rows - 1) / most_rows, 1, most_columns);
+  rows = std::clamp<std::int64_t>((final_count + columns - 1) / columns, 1, most_rows);
+  // The same height in cards of the same size, whatever each holds.
+  pitch = std::min(std::clamp(area.h / 9, 24.0F, kHighestPitch),
+                   (area.h + kChipGap) / static_cast<float>(rows));
+  first = std::max<std::int64_t>(cursor, 0) / (rows * columns) * (rows * columns);
+}
+
+Rect Page::slot(std::int64_t index) const {
+  const std::int64_t at = index - first;
+  const auto column = static_cast<float>(downwards ? at / rows : at % columns);
+  const auto row = static_cast<float>(downwards ? at % rows : at / columns);
+  const float width = (area.w + kChipGap + 2) / static_cast<float>(columns);
+  return {area.x + (column * width), area.y + (row * pitch), width - kChipGap - 2,
+          pitch - kChipGap};
+}
+
+const event::Record* sought_record(const Scene& scene, TaskId task, Place place) {
+  const Lineage* const lineage = scene.session.lineage();
+  const Lineage::InTask* const seen = lineage != nullptr ? lineage->in(task) : nullptr;
+  if (seen == nullptr || seen->records.at(place).empty() ||
+      (scene.is_running(task) && !scene.replay.has_finished(task, scene.moment) &&
+       scene.session.playhead.is_moving())) {
+    return nullptr;
+  }
+  return seen->records.at(place).front();
+}
+
+Records emitted_by(const Scene& scene, TaskId map, const TaskRecords& records,
+                   const Moment& moment) {
+  const Records all = records.at(Place::kEmitted);
+  if (scene.replay.job().detailed) {
+    return all.first(scene.replay.done(map, StepKind::kEmit, moment));
+  }
+  return {all.begin(),
+          std::ranges::lower_bound(all, scene.replay.done(map, StepKind::kFill, moment), {},
+                                   &event::Record::spill)};
+}
+
+std::int64_t partitions_merged(const Scene& scene, TaskId map, const Moment& moment) {
+  const std::int64_t passes = scene.replay.done(map, StepKind::kMerge, moment);
+  if (passes == 0) {
+    return 0;
+  }
+  const event::MergePass& last = scene.trace.of<event::MergePass>(map)[passes - 1];
+  return last.partition + (last.reason == event::MergeReason::kMapOutput ? 1 : 0);
+}
+
+PlacedChips place_emitted(Scene& scene, TaskId map, const Moment& moment, Rect body) {
+  const TaskRecords* const records = scene.session.records(map, true);
+  if (records == nullptr) {
+    return {};
+  }
+  const Records all = records->at(Place::kEmitted);
+  const Records emitted = emitted_by(scene, map, *records, moment);
+  const std::int64_t newest = scene.replay.job().detailed ? std::ssize(emitted) - 1 : 0;
+  const Page page(
+      body,
+      std::max<std::int64_t>(
+          std::ssize(all), 2 * static_cast<std::int64_t>(body.h < 200 ? body.h / kLowestPitch : 0)),
+      cursor_in(emitted, sought_record(scene, map, Place::kEmitted), newest), chip_width_for(all),
+      false);
+  PlacedChips placed{.first = page.first, .count = std::ssize(emitted)};
+  for (std::int64_t index = page.first; index < page.end(placed.count); ++index) {
+    placed.add(Chip::of(*emitted[index], false), page.slot(index), index);
+  }
+  return placed;
+}
+
+PlacedChips place_sorted(Scene& scene, TaskId map, const Moment& moment, Rect body) {
+  const TaskRecords* const records = scene.session.records(map, true);
+  if (records == nullptr) {
+    return {};
+  }
+  const std::int64_t spills = scene.replay.done(map, StepKind::kSpill, moment);
+  const std::int64_t merged_partitions = partitions_merged(scene, map, moment);
+  Records listed = before(records->at(Place::kSpilled), spills);
+  std::int64_t cursor = std::ssize(before(listed, spills - 1));
+  std::vector<const event::Record*> partly_merged;
+  if (merged_partitions > 0 && merged_partitions == scene.replay.job().reducers) {
+    listed = records->at(Place::kMerged);
+    cursor = 0;
+  } else if (merged_partitions > 0) {
+    const Records merged = records->at(Place::kMerged);
+    partly_merged.assign(merged.begin(), std::ranges::lower_bound(merged, merged_partitions, {},
+                                                                  &event::Record::partition));
+    cursor =
+        std::ranges::lower_bound(merged, merged_partitions - 1, {}, &event::Record::partition) -
+        merged.begin();
+    for (std::int64_t spill = 0; spill < spills; ++spill) {
+      const Records of_spill = records->at(Place::kSpilled, spill);
+      partly_merged.insert(
+          partly_merged.end(),
+          std::ranges::lower_bound(of_spill, merged_partitions, {}, &event::Record::partition),
+          of_spill.end());
+    }
+    listed = partly_merged;
+  }
+  if (scene.step.kind == StepKind::kFetch && !moment.time && scene.step.index == map.index) {
+    cursor =
+        std::ranges::lower_bound(listed, scene.step.task.index, {}, &event::Record::partition) -
+        listed.begin();
+  } else if (partly_merged.empty() && !listed.empty()) {
+    cursor = cursor_in(listed, sought_record(scene, map, listed.front()->place), cursor);
+  }
+  const bool is_final = merged_partitions == scene.replay.job().reducers;
+  const Page page(body, std::ssize(is_final ? listed : records->at(Place::kSpilled)),
+                  std::min(cursor, std::ssize(listed) - 1),
+                  chip_width_for(records->at(Place::kSpilled)) + kPartitionLabel, true);
+  PlacedChips placed{.first = page.first, .count = std::ssize(listed)};
+  for (std::int64_t index = page.first; index < page.end(placed.count); ++index) {
+    const event::Record& record = *listed[index];
+    Rect slot = page.slot(index);
+    slot.take_left(kPartitionLabel + (scene.replay.job().reducers > 10 ? 7.0F : 0));
+    placed.add(Chip::of(record), slot, record.place == Place::kMerged ? kMergedTag : record.at);
+  }
+  return placed;
+}
+
+PlacedChips place_reducer(Scene& scene, TaskId reducer, const Moment& moment, Rect body) {
+  const Replay& replay = scene.replay;
+  if (!replay.all_done(reducer, StepKind::kFetch, moment) ||
+      !replay.all_done(reducer, StepKind::kMerge, moment)) {
+    return place_fetched(scene, reducer, replay.done(reducer, StepKind::kFetch, moment), body);
+  }
+  PlacedChips placed{.count = scene.trace.call_count(reducer.index), .are_calls = true};
+  const event::Record* const sought = sought_record(scene, reducer, Place::kReduceInput);
+  const std::int64_t cursor =
+      sought != nullptr ? sought->at : replay.done(reducer, StepKind::kCall, moment) - 1;
+  const Page page(body, placed.count, cursor, body.w, true);
+  const TaskRecords* const records = scene.session.records(reducer, false);
+  placed.first = page.first;
+  for (std::int64_t call = page.first; call < page.end(placed.count); ++call) {
+    Rect slot = page.slot(call);
+    slot.take_right(body.w * kCallResultShare);
+    placed.add(Chip::of(scene.trace.call(reducer.index, call), records), slot, call);
+  }
+  return placed;
+}
+
+PlacedChips place_output(Scene& scene, TaskId task, const Moment& moment, Rect body) {
+  const TaskRecords* const records = scene.session.records(task, false);
+  if (records == nullptr) {
+    return {};
+  }
+  const Place place = task.is_map() ? Place::kEmitted : Place::kOutput;
+  const Records all = records->at(place);
+  const Records written = task.is_map() ? emitted_by(scene, task, *records, moment)
+                          : scene.replay.has_finished(task, moment)
+                              ? all
+                              : before(all, scene.replay.done(task, StepKind::kCall, moment));
+  const Page page(body, std::ssize(all),
+                  cursor_in(written, sought_record(scene, task, place), std::ssize(written) - 1),
+                  body.w, true);
+  PlacedChips placed{.first = page.first, .count = std::ssize(written)};
+  for (std::int64_t index = page.first; index < page.end(placed.count); ++index) {
+    const event::Record& record = *written[index];
+    Chip chip = Chip::of(record, false);
+    if (!task.is_map() && record.at >= 0 && record.at < scene.trace.call_count(task.index)) {
+      chip.group = scene.trace.call(task.index, record.at).key;
+    }
+    placed.add(std::move(chip), page.slot(index), task.is_map() ? index : record.at);
+  }
+  return placed;
+}
+
+}  // namespace mrscope::gui

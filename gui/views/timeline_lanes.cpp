@@ -1,0 +1,276 @@
+#include "gui/views/timeline_lanes.hpp"
+
+#include "core/base/numbers.hpp"
+#include "core/replay/phrases.hpp"
+#include "gui/views/chip.hpp"
+
+namespace mrscope::gui {
+namespace {
+
+constexpr float kThreadLabels = 70;
+constexpr float kNarrowestEvent = 4;
+constexpr double kShortestSpan = 100;
+
+Color color_of(const Scene& scene, TaskId task) {
+  return task.is_map() ? scene.theme.muted : scene.theme.partition(task.index);
+}
+
+}  // namespace
+
+float TimelineLanes::x_of(Nanos time) const {
+  return area_.x + (area_.w * static_cast<float>(std::clamp(
+                                  (static_cast<double>(time) - start_) / span_, -1.0, 2.0)));
+}
+
+Nanos TimelineLanes::time_at(float x) const {
+  return static_cast<Nanos>(start_ + (span_ * (x - area_.x) / area_.w));
+}
+
+Rect TimelineLanes::place(const event::Timed& event, Rect tier) const {
+  const float left = std::max(x_of(event.start), area_.x - 2);
+  return {left, tier.y, std::max(std::min(x_of(event.end), area_.right() + 2) - left, 0.8F),
+          tier.h};
+}
+
+Rect TimelineLanes::lane_of(std::int64_t thread) const {
+  return Rect{area_.x, area_.y + (lane_height_ * static_cast<float>(thread - first_thread_)),
+              area_.w, lane_height_}
+      .inset(0, lane_height_ * 0.12F);
+}
+
+void TimelineLanes::zoom_to(const event::Timed& event) {
+  span_ = std::max(kShortestSpan, 1.2 * static_cast<double>(event.duration()));
+  start_ = (static_cast<double>(event.start + event.end) - span_) / 2;
+}
+
+void TimelineLanes::draw(Scene& scene, Rect area, std::span<const event::Attempt* const> critical) {
+  constexpr float kLowestLane = 26;
+  Rect labels = area.take_left(kThreadLabels);
+  const Rect axis = area.take_top(22);
+  labels.take_top(axis.h);
+  area_ = area;
+  const std::int64_t threads = scene.replay.job().threads;
+  lane_height_ = std::clamp(area.h / static_cast<float>(threads), kLowestLane, 120.0F) - 0.01F;
+  steer(scene, axis);
+  draw_axis(scene, axis);
+  scrolling_rows(
+      scene.ui, labels, lane_height_, threads, first_thread_, [&](std::int64_t thread, Rect label) {
+        scene.ui.text(label, scene.words("timeline.thread", {{"n", thread}}), scene.ui.muted());
+        scene.ui.clipped(area_, [&] { draw_lane(scene, thread, critical); });
+      });
+  scene.ui.clipped(area_, [&] { draw_fetch_arrows(scene); });
+  const float now = x_of(scene.moment.time.value_or(scene.replay.time_of(scene.step)));
+  if (now >= area_.x && now <= area_.right() + 0.5F) {
+    scene.ui.fill({now - 0.75F, area_.y - 3, 1.5F, area_.h + 3}, scene.theme.text);
+    scene.ui.disc({now, area_.y - 2}, 4, scene.theme.text);
+  }
+}
+
+/// The wheel zooms, dragging pans, and the axis moves the playhead.
+void TimelineLanes::steer(Scene& scene, Rect axis) {
+  const double whole = std::max(kShortestSpan, static_cast<double>(scene.trace.end().end_ns));
+  span_ = span_ > 0 ? span_ : whole;
+  const Pointer pointer = scene.ui.pointer(area_);
+  if (pointer.wheel != 0) {
+    const double part = (scene.ui.mouse().x - area_.x) / area_.w;
+    const double zoomed = std::clamp(span_ * std::pow(0.7, pointer.wheel), kShortestSpan, whole);
+    start_ += part * (span_ - zoomed);
+    span_ = zoomed;
+  } else if (pointer.held) {
+    start_ -= span_ * scene.ui.mouse_movement().x / area_.w;
+  }
+  span_ = std::min(span_, whole);
+  start_ = std::clamp(start_, 0.0, whole - span_);
+  if (scene.ui.pointer(axis).held) {
+    scene.session.playhead.seek_time(time_at(scene.ui.mouse().x));
+  }
+}
+
+void TimelineLanes::draw_axis(Scene& scene, Rect axis) const {
+  const double rough = span_ * 150 / area_.w;
+  const double power = std::pow(10, std::floor(std::log10(rough)));
+  const auto every = std::max<Nanos>(1, static_cast<Nanos>(power * (rough >= 5 * power   ? 5
+                                                                    : rough >= 2 * power ? 2
+                                                                                         : 1)));
+  const Nanos first = (static_cast<Nanos>(start_) + every - 1) / every * every;
+  // Far into a long run, three digits would give every tick the same label.
+  const bool is_relative = first > 50 * every;
+  for (Nanos tick = first; x_of(tick) < area_.right(); tick += every) {
+    scene.ui.fill({x_of(tick), axis.y + 4, 1, axis.h + area_.h - 4}, scene.theme.raised);
+    scene.ui.text(
+        {x_of(tick) + 5, axis.y, area_.right() - x_of(tick) - 5, 18},
+        is_relative && tick > first ? "+" + format_duration(tick - first) : format_duration(tick),
+        scene.ui.muted().sized(11.5F));
+  }
+}
+
+Pointer TimelineLanes::draw_span(Scene& scene, const event::Timed& event, Rect tier, Color color,
+                                 const std::string& label) {
+  Rect rect = place(event, tier);
+  rect.w -= rect.w > 3 ? 1 : 0;
+  scene.ui.fill(rect, rect.w > 14 ? scene.theme.soft(color) : scene.theme.card.towards(color, 0.7F),
+                rect.w > 8 ? 3 : 0);
+  if (rect.w > 26 && rect.h > 13) {
+    scene.ui.text(rect.inset(5, 0), label, scene.ui.label().sized(std::min(12.5F, rect.h * 0.66F)));
+  }
+  const Pointer pointer = scene.ui.pointer(rect);
+  if (pointer.hovered) {
+    scene.ui.outline(rect, scene.theme.text, 3);
+    scene.ui.tooltip(fmt::format("{}: {}", label, format_duration(event.duration())));
+  }
+  if (pointer.double_clicked) {
+    zoom_to(event);
+  }
+  return pointer;
+}
+
+template <class E>
+void TimelineLanes::draw_events(Scene& scene, TaskId task, Rect tier, Color color,
+                                std::string_view noun, auto label_of) {
+  const std::span<const E> all = scene.trace.of<E>(task);
+  const Nanos narrowest = time_at(area_.x + kNarrowestEvent) - time_at(area_.x);
+  for (auto first = std::ranges::lower_bound(all, time_at(area_.x), {}, &E::end);
+       first != all.end() && first->start <= time_at(area_.right());) {
+    auto end = first + 1;
+    // Leap over all that ends within a few pixels, for as long as that finds more.
+    for (auto further = end; first->duration() < narrowest; end = further) {
+      further =
+          std::ranges::upper_bound(end, all.end(), std::prev(end)->end + narrowest, {}, &E::end);
+      if (further == end) {
+        break;
+      }
+    }
+    draw_span(scene, {{task}, first->start, std::prev(end)->end}, tier, color,
+              end - first == 1 ? label_of(*first) : scene.words.count(end - first, noun));
+    first = end;
+  }
+}
+
+void TimelineLanes::draw_calls(Scene& scene, TaskId reducer, Rect tier) {
+  const auto phases = scene.trace.of<event::Phase>(reducer);
+  const std::int64_t calls = scene.trace.call_count(reducer.index);
+  if (calls == 0 || phases.empty()) {
+    return;
+  }
+  const std::int64_t first = scene.trace.calls_ended_by(reducer.index, time_at(area_.x));
+  const std::int64_t end =
+      std::min(calls, scene.trace.calls_ended_by(reducer.index, time_at(area_.right())) + 1);
+  if (static_cast<float>(end - first) * kNarrowestEvent > place(phases.back(), tier).w) {
+    draw_span(scene, phases.back(), tier, color_of(scene, reducer),
+              scene.words.count(end - first, "call"));
+    return;
+  }
+  for (std::int64_t index = first; index < end; ++index) {
+    const event::ReduceCall& call = scene.trace.call(reducer.index, index);
+    const std::string label =
+        fmt::format("{} ×{}", visible_key(call.key), format_count(call.values));
+    if (const Pointer pointer = draw_span(scene, call, tier, color_of(scene, reducer), label);
+        pointer.clicked) {
+      scene.session.select_key(std::string(call.key));
+    }
+    if (scene.is_lit(call.key)) {
+      scene.ui.outline(place(call, tier), scene.theme.text, 3, 1.5F);
+    }
+  }
+}
+
+void TimelineLanes::draw_attempt(Scene& scene, const event::Attempt& attempt, Rect lane,
+                                 bool is_critical) {
+  const Words& words = scene.words;
+  const TaskId task = attempt.task;
+  const Color color =
+      attempt.outcome == event::Outcome::kSucceeded ? color_of(scene, task) : scene.theme.error;
+  const float tier = lane.h / 3;
+  const Rect top = lane.take_top(tier - 1.5F, 1.5F);
+  if (draw_span(scene, attempt, top, color, task_name(task, words)).clicked) {
+    scene.session.select_task(task);
+  }
+  const Rect whole = place(attempt, top);
+  if (is_critical) {
+    scene.ui.fill({whole.x, whole.y - 4, whole.w, 2.5F}, scene.theme.text);
+  }
+  if (scene.session.task() == task) {
+    scene.ui.outline(whole, scene.theme.accent, 3, 1.5F);
+  }
+  if (whole.w < 4 * kNarrowestEvent) {
+    return;
+  }
+  const Rect middle = lane.take_top(tier - 1.5F, 1.5F);
+  for (const event::Phase& phase : scene.trace.of<event::Phase>(task)) {
+    if (phase.end >= time_at(area_.x) && phase.start <= time_at(area_.right())) {
+      draw_span(scene, phase, middle, color,
+                words(fmt::format("timeline.phase_{}", name_of(phase.phase))));
+    }
+  }
+  draw_events<event::Spill>(
+      scene, task, lane, scene.theme.accent, "spill",
+      [&](const event::Spill& spill) { return words("inside.spill", {{"n", spill.spill}}); });
+  draw_events<event::MergePass>(scene, task, lane, scene.theme.accent, "merge",
+                                [&](const event::MergePass& pass) {
+                                  return words("timeline.merge", {{"partition", pass.partition}});
+                                });
+  draw_events<event::Fetch>(scene, task, lane, color, "fetch", [&](const event::Fetch& fetch) {
+    return words("timeline.fetch", {{"map", task_name(TaskId::map(fetch.map), words)}});
+  });
+  if (!task.is_map()) {
+    draw_calls(scene, task, lane);
+  }
+}
+
+void TimelineLanes::draw_lane(Scene& scene, std::int64_t thread,
+                              std::span<const event::Attempt* const> critical) {
+  const auto attempts = scene.replay.lane(thread);
+  const Nanos pixel = time_at(area_.x + 1) - time_at(area_.x);
+  for (auto next = std::ranges::lower_bound(attempts, time_at(area_.x), {}, &event::Attempt::end);
+       next != attempts.end() && (*next)->start <= time_at(area_.right());) {
+    const event::Attempt& attempt = **next;
+    const auto on_path =
+        std::ranges::lower_bound(critical, attempt.start, {}, &event::Attempt::start);
+    draw_attempt(scene, attempt, lane_of(thread),
+                 on_path != critical.end() && *on_path == &attempt);
+    next = std::ranges::upper_bound(next + 1, attempts.end(), attempt.start + pixel, {},
+                                    &event::Attempt::end);
+  }
+}
+
+/// From the end of a map to the fetch of its output: all of them if they are few, else the selected
+/// task's.
+void TimelineLanes::draw_fetch_arrows(Scene& scene) const {
+  constexpr std::size_t kFewArrows = 24;
+  constexpr std::size_t kMostArrows = 64;
+  const std::optional<TaskId> selected = scene.session.task();
+  const auto draw_arrow = [&](const event::Fetch& fetch) {
+    const auto* const map = scene.trace.last<event::Attempt>(TaskId::map(fetch.map));
+    const auto* const reducer = scene.trace.last<event::Attempt>(fetch.task);
+    if (map == nullptr || reducer == nullptr || fetch.start < time_at(area_.x) ||
+        fetch.start > time_at(area_.right())) {
+      return;
+    }
+    const Color color = color_of(scene, fetch.task)
+                            .faded(selected == fetch.task || selected == map->task ? 0.9F : 0.35F);
+    const Point tip{x_of(fetch.start), lane_of(reducer->thread).bottom()};
+    scene.ui.curve({x_of(map->end), lane_of(map->thread).bottom()}, {tip.x, tip.y + 7}, color,
+                   1.2F);
+    scene.ui.triangle(tip, {tip.x + 3.5F, tip.y + 7}, {tip.x - 3.5F, tip.y + 7}, color);
+  };
+  const auto all = scene.trace.all<event::Fetch>();
+  if (all.size() <= kFewArrows) {
+    std::ranges::for_each(all, draw_arrow);
+  } else if (selected && !selected->is_map()) {
+    const auto fetches = scene.trace.of<event::Fetch>(*selected);
+    for (std::size_t index = 0; index < fetches.size();
+         index += 1 + (fetches.size() / kMostArrows)) {
+      draw_arrow(fetches[index]);
+    }
+  } else if (selected) {
+    for (std::int64_t reducer = 0, reducers = scene.replay.job().reducers; reducer < reducers;
+         reducer += 1 + (reducers / std::int64_t{kMostArrows})) {
+      if (const auto fetches = scene.trace.of<event::Fetch>(TaskId::reduce(reducer));
+          selected->index < std::ssize(fetches)) {
+        draw_arrow(fetches[selected->index]);
+      }
+    }
+  }
+}
+
+}  // namespace mrscope::gui

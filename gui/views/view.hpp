@@ -1,0 +1,58 @@
+#pragma once
+
+#include <memory>
+
+#include "gui/draw/widgets.hpp"
+#include "gui/model/session.hpp"
+
+namespace mrscope::gui {
+
+/// What a view draws with, and from, in one frame.
+struct Scene {
+  Scene(Canvas& canvas, Session& shared);
+
+  /// How many of a task's steps of one kind have happened.
+  std::int64_t done(TaskId task, StepKind kind) const { return replay.done(task, kind, moment); }
+  /// Whether this is the step that is happening now.
+  bool is(StepKind kind, TaskId task) const { return !moment.time && step.is(kind, task); }
+  bool is_running(TaskId task) const;
+  bool is_lit(std::string_view group) const { return key == group; }
+
+  Canvas& ui;
+  const Theme& theme;
+  const Words& words;
+  Session& session;
+  const Replay& replay;
+  const Trace& trace;
+  Moment moment;
+  Step step;
+  /// How far this step's motion has come, from 0 to 1.
+  float motion;
+  /// The key that is lit up: the selected one, or else this step's.
+  std::optional<std::string> key;
+  /// Set by a view to have the window change to another.
+  std::string go_to_view;
+};
+
+class View {
+ public:
+  virtual ~View() = default;
+  virtual void draw(Scene& scene, Rect area) = 0;
+};
+
+struct ViewType {
+  /// As --view takes it. Its tab is the text view.NAME.
+  std::string_view name;
+  std::unique_ptr<View> (*make)();
+};
+
+/// In the order of their tabs.
+std::span<const ViewType> view_types();
+
+std::unique_ptr<View> make_flow_view();
+std::unique_ptr<View> make_task_view();
+std::unique_ptr<View> make_timeline_view();
+std::unique_ptr<View> make_counters_view();
+std::unique_ptr<View> make_compare_view();
+
+}  // namespace mrscope::gui
