@@ -1,5 +1,7 @@
 #include "core/jobs/reading.hpp"
 
+#include <fmt/format.h>
+
 #include "core/base/numbers.hpp"
 #include "core/base/text.hpp"
 

@@ -10,7 +10,7 @@ namespace {
 
 constexpr std::size_t kFewestSlots = 64;
 constexpr std::size_t kMostSlots = 1 << 20;  // 16 MiB
-constexpr std::size_t kLookAhead = 64;
+constexpr std::size_t kLookAhead = 128;
 /// After this many records, a table in which hardly any key came twice gives up.
 constexpr std::size_t kTrialRecords = 100'000;
 
@@ -19,25 +19,46 @@ constexpr std::size_t kTrialRecords = 100'000;
 void KeyTable::add(std::span<const Record> records, std::uint32_t* ids) {
   while (!records.empty()) {
     const auto some = records.first(std::min(records.size(), kLookAhead));
-    records = records.subspan(some.size());
     make_room(some.size());
-    if (!keys_repeat_) {
-      ids = std::ranges::transform(
-                some, ids, [&](Bytes key) { return store(key); }, &Record::key)
-                .out;
-      continue;
+    if (keys_repeat_) {
+      look_up(some, ids);
+    } else {
+      std::ranges::transform(some, ids, [&](Bytes key) { return store(key); }, &Record::key);
     }
-    // The slots are far apart in memory. Asking for all of them first lets the waits overlap.
-    std::array<Slot, kLookAhead> wanted;        // NOLINT(*-member-init): set just below
-    std::array<std::size_t, kLookAhead> homes;  // NOLINT(*-member-init)
-    for (std::size_t at = 0; at < some.size(); ++at) {
-      wanted[at] = slot_for(some[at].key);
-      homes[at] = home_of(wanted[at]);
-      __builtin_prefetch(&slots_[homes[at]]);
-    }
-    for (std::size_t at = 0; at < some.size(); ++at) {
-      *ids++ = find_or_store(some[at].key, wanted[at], homes[at]);
-    }
+    records = records.subspan(some.size());
+    ids += some.size();
+  }
+}
+
+// The slots are far apart in memory, so most of a look-up is waiting. Taking each step for all of
+// the records before the next step lets the waits overlap.
+void KeyTable::look_up(std::span<const Record> records, std::uint32_t* ids) {
+  std::array<Slot, kLookAhead> wanted;         // NOLINT(*-member-init): each is set before its use
+  std::array<std::size_t, kLookAhead> homes;   // NOLINT(*-member-init)
+  std::array<std::size_t, kLookAhead> others;  // NOLINT(*-member-init)
+  for (std::size_t at = 0; at < records.size(); ++at) {
+    wanted[at] = slot_for(records[at].key);
+    homes[at] = home_of(wanted[at]);
+    __builtin_prefetch(&slots_[homes[at]]);
+  }
+  // Most keys are short and lie in their home slot. The others are listed, with no branch.
+  std::size_t other_count = 0;
+  for (std::size_t at = 0; at < records.size(); ++at) {
+    const Slot& home = slots_[homes[at]];
+    ids[at] = home.id;
+    others[other_count] = at;
+    other_count +=
+        static_cast<std::size_t>((home.difference(wanted[at]) | (home.tail & kLongKey)) != 0);
+  }
+  for (const std::size_t at : std::span(others).first(other_count)) {
+    __builtin_prefetch(&slots_[homes[at] + 3]);
+    prefetch_start(ids[at]);
+  }
+  for (const std::size_t at : std::span(others).first(other_count)) {
+    prefetch_key(ids[at]);
+  }
+  for (const std::size_t at : std::span(others).first(other_count)) {
+    ids[at] = find_or_store(records[at].key, wanted[at], homes[at]);
   }
 }
 
@@ -57,7 +78,7 @@ void KeyTable::clear() {
 inline KeyTable::Slot KeyTable::slot_for(Bytes key) {
   const std::uint64_t head = padded_prefix(key.data(), key.size());
   if (key.size() > kLongestInSlot) {
-    return {head, static_cast<std::uint32_t>(XXH3_64bits(key.data(), key.size())) | 0x80, 0};
+    return {head, static_cast<std::uint32_t>(XXH3_64bits(key.data(), key.size())) | kLongKey, 0};
   }
   const std::uint64_t rest =
       padded_prefix(key.data() + 8, std::max<std::size_t>(key.size(), 8) - 8);
@@ -73,7 +94,7 @@ inline std::size_t KeyTable::home_of(const Slot& slot) const {
 inline std::uint32_t KeyTable::find_or_store(Bytes key, const Slot& wanted, std::size_t home) {
   for (std::size_t at = home;; at = (at + 1) & (slots_.size() - 1)) {
     Slot& slot = slots_[at];
-    if (((slot.head ^ wanted.head) | (slot.tail ^ wanted.tail)) == 0 &&
+    if (slot.difference(wanted) == 0 &&
         (key.size() <= kLongestInSlot || this->key(slot.id) == key)) {
       return slot.id;
     }

@@ -38,9 +38,16 @@ class KeyTable {
     std::uint64_t head;
     std::uint32_t tail;  // 0 in a free slot
     std::uint32_t id;
+
+    std::uint64_t difference(const Slot& other) const {
+      return (head ^ other.head) | (tail ^ other.tail);
+    }
   };
+  /// The bit of `tail` which says that the key is not whole.
+  static constexpr std::uint32_t kLongKey = 0x80;
   static constexpr std::size_t kLongestInSlot = 11;
 
+  void look_up(std::span<const Record> records, std::uint32_t* ids);
   static Slot slot_for(Bytes key);
   std::size_t home_of(const Slot& slot) const;
   std::uint32_t find_or_store(Bytes key, const Slot& wanted, std::size_t home);

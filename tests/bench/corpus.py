@@ -47,7 +47,7 @@ def package_files(folder: Path) -> Iterator[Path]:
 
 
 def clean_lines(paths: Iterable[Path]) -> Iterator[bytes]:
-    """Valid UTF-8 with LF line ends, and without the bytes that DuckDB's reader takes as its own."""
+    """Valid UTF-8 with LF line ends, without the bytes that the DuckDB query cannot read."""
     for path in paths:
         with gzip.open(path) if path.suffix in (".dz", ".gz") else path.open("rb") as file:
             for line in file:

@@ -52,7 +52,8 @@ def other_jobs(bench: Bench) -> None:
             generated(bench, "readings.csv", readings(5 * 10**6)),
         ),
     ]:
-        bench.job_row(f"{job}, {about}", *bench.measure(bench.job(job, source, *TASKS)))
+        [timing] = bench.measure(bench.job(job, source, *TASKS))
+        bench.job_row(f"{job}, {about}", timing)
 
     ours = bench.job("total-sort", text, *TASKS)
     sorted_file = bench.scratch / "sorted.txt"
