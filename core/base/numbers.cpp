@@ -31,8 +31,8 @@ std::optional<std::int64_t> parse_size(std::string_view text) {
   std::optional<double> bytes = parse_number<double>(trimmed(text.substr(0, digits)));
   const std::size_t power = unit.empty() ? 0 : std::string_view("bkmgt").find(unit.front());
   const std::string_view ending = std::string_view(unit).substr(unit.empty() ? 0 : 1);
-  if (!bytes || power == std::string_view::npos ||
-      !(ending.empty() || (power > 0 && (ending == "b" || ending == "ib")))) {
+  const bool ends_well = ending.empty() || (power > 0 && (ending == "b" || ending == "ib"));
+  if (!bytes || power == std::string_view::npos || !ends_well) {
     return std::nullopt;
   }
   *bytes *= std::pow(1024.0, power);

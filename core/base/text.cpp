@@ -77,7 +77,7 @@ int take_character(std::string_view& text) {
   const auto size = static_cast<std::int32_t>(std::min<std::size_t>(text.size(), U8_MAX_LENGTH));
   std::int32_t length = 0;
   UChar32 character = 0;
-  U8_NEXT(bytes, length, size, character);
+  U8_NEXT(bytes, length, size, character);  // NOLINT(bugprone-inc-dec-in-conditions): ICU's
   text.remove_prefix(length);
   return character;
 }

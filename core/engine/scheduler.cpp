@@ -1,6 +1,7 @@
 #include "core/engine/scheduler.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace mrscope {
 

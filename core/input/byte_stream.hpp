@@ -6,7 +6,7 @@
 #include "core/base/buffer.hpp"
 #include "core/base/file.hpp"
 
-struct gzFile_s;
+struct gzFile_s;  // NOLINT(readability-identifier-naming): zlib's
 
 namespace mrscope {
 

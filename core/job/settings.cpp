@@ -16,7 +16,7 @@ using Kind = Option::Kind;
 
 /// An option whose text `read` turns into the member's value, or into nothing if it is not valid.
 template <class T, class Read>
-Option make(Names names, T Settings::* member, std::string wanted, Read read) {
+Option make(Names names, T Settings::* member, const std::string& wanted, Read read) {
   return {
       .kind = names.front().contains('.') ? Kind::kProperty : Kind::kFlag,
       .names = std::move(names),
@@ -25,7 +25,7 @@ Option make(Names names, T Settings::* member, std::string wanted, Read read) {
         if (!value) {
           return wanted;
         }
-        settings.*member = *value;
+        settings.*member = *value;  // NOLINT(*-optional-value-conversion): most members are plain
         return std::nullopt;
       },
       .show =

@@ -1,5 +1,6 @@
 #include "core/jobs/rating.hpp"
 
+#include <fmt/format.h>
 #include <simdjson.h>
 
 #include <array>
