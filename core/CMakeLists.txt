@@ -1,4 +1,5 @@
 find_package(CLI11 REQUIRED)
+find_package(Crc32c REQUIRED)
 find_package(fmt REQUIRED)
 find_package(hwy REQUIRED)
 find_package(ICU REQUIRED COMPONENTS uc)
@@ -32,9 +33,9 @@ target_include_directories(mrscope_core PUBLIC "${PROJECT_SOURCE_DIR}")
 target_include_directories(mrscope_core SYSTEM PRIVATE "${XXHASH_INCLUDE_DIR}")
 target_link_libraries(mrscope_core
   PUBLIC fmt::fmt Threads::Threads
-  PRIVATE CLI11::CLI11 hwy::hwy hwy::hwy_contrib ICU::uc libdeflate::libdeflate_shared
-    nlohmann_json::nlohmann_json pugixml::pugixml simdjson::simdjson simdutf::simdutf
-    tomlplusplus::tomlplusplus ZLIB::ZLIB zstd::libzstd_shared)
+  PRIVATE CLI11::CLI11 Crc32c::crc32c hwy::hwy hwy::hwy_contrib ICU::uc
+    libdeflate::libdeflate_shared nlohmann_json::nlohmann_json pugixml::pugixml simdjson::simdjson
+    simdutf::simdutf tomlplusplus::tomlplusplus ZLIB::ZLIB zstd::libzstd_shared)
 mrscope_precompile(mrscope_core)
 
 # Optimising the flag parser would only lengthen the first build.
