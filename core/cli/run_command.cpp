@@ -49,8 +49,9 @@ void add_run_command(Command mrscope) {
       "run", "Run a job, and record it",
       "mrscope run wordcount words.txt out --mappers 3 --reducers 2 --combiner" + job_list());
   command.required("JOB", arguments->settings.job, "One of the jobs below");
-  command.required("PATHS", arguments->paths,
-                   "IN... OUT: files, folders or patterns to read, then a new folder to write");
+  command.required(
+      "PATHS", arguments->paths,
+      "IN... OUT: files, folders or patterns to read, then a new folder or a table store");
   command.settings(arguments->settings);
   command.action([=] { return run(arguments->settings, arguments->paths); });
 }

@@ -77,6 +77,43 @@ std::string counter_lines(const RunResult& result) {
   return lines;
 }
 
+/// Accounts for every input line, and every byte that the table was written with.
+std::string table_lines(const RunResult& result, const RunResult::Table& table) {
+  const Counters& counters = result.counters;
+  const std::int64_t lines = counters[Counter::kMapInputRecords];
+  const std::int64_t rejected = counters.find(kRejectedCounter).value_or(0);
+  const std::int64_t dropped = counters.find(kDroppedCounter).value_or(0);
+  const TableBytes& written = table.written;
+  return fmt::format(
+      "Lines:    {} = {} loaded + {}{} rejected + {} blank\n"
+      "Table:    {}, {} written, in {}\n"
+      "Written:  {} = {} log + {} flushes + {} compactions + {} bulk loaded\n",
+      format_count(lines), format_count(lines - rejected - dropped - result.blank_lines),
+      dropped > 0 ? format_count(dropped) + " dropped + " : "", format_count(rejected),
+      format_count(result.blank_lines), table.name,
+      counted(counters[Counter::kReduceOutputRecords], "row"), counted(table.regions, "region"),
+      format_size(written.total()), format_size(written.log), format_size(written.flushes),
+      format_size(written.compactions), format_size(written.bulk));
+}
+
+std::string what_a_failure_left(const RunResult& result, const std::string& out) {
+  const std::optional<RunResult::Table>& table = result.table;
+  if (!table) {
+    return fs::exists(fs::path(out) / "_SUCCESS")
+               ? fmt::format("the earlier result in {} is as it was", out)
+               : fmt::format("{} has no result. To try again there, add --overwrite", out);
+  }
+  if (table->is_loaded) {
+    return fmt::format("the table {} was loaded in full before that", table->name);
+  }
+  if (table->has_puts_in_store) {
+    return fmt::format("{} may have some of this run's rows. The same command adds the rest",
+                       table->name);
+  }
+  return fmt::format("the table {} {}", table->name,
+                     table->existed ? "is as it was" : "was not made");
+}
+
 std::string where_things_are(const RunResult& result) {
   std::string lines;
   if (!result.rejected_file.empty()) {
@@ -112,10 +149,7 @@ void print_summary(const RunResult& result, const Settings& settings) {
   }
   if (!result.succeeded()) {
     print_note("error", result.error);
-    print_note("note", fs::exists(fs::path(settings.output) / "_SUCCESS")
-                           ? fmt::format("the earlier result in {} is as it was", settings.output)
-                           : fmt::format("{} has no result. To try again there, add --overwrite",
-                                         settings.output));
+    print_note("note", what_a_failure_left(result, settings.output));
     std::fputs(where_things_are(result).c_str(), stderr);
     return;
   }
@@ -126,7 +160,8 @@ void print_summary(const RunResult& result, const Settings& settings) {
       "\n{}\nJob {} completed successfully in {}: {} and {} on {}\nOutput:   {}\n{}",
       counter_lines(result), printable(result.job), format_duration(result.duration),
       counted(result.maps, "map"), counted(result.reducers, "reducer"),
-      counted(result.threads, "thread"), printable(settings.output), where_things_are(result)));
+      counted(result.threads, "thread"), printable(settings.output),
+      (result.table ? table_lines(result, *result.table) : "") + where_things_are(result)));
 }
 
 }  // namespace mrscope

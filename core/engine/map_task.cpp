@@ -10,7 +10,8 @@ void map_lines(const TaskScope& scope, const InputFile& file, const Split& split
                SplitRemarks& remarks, RecordSink& output) {
   RecordBatch batch(output);
   const std::unique_ptr<AnyMapper> mapper = scope.job.make_mapper();
-  mapper->attach({&scope.settings, &scope.counters, &batch, &remarks});
+  mapper->attach(
+      {&scope.settings, &scope.counters, &batch, &remarks, static_cast<Int>(split.file)});
   mapper->setup();
   batch.flush();
 

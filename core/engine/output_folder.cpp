@@ -175,11 +175,11 @@ fs::path OutputFolder::scratch_stem(TaskId task) const {
 }
 
 fs::path OutputFolder::part_folder(TaskId task) const {
-  return temporary() / "0" / "_temporary" / attempt_name(task);
+  return committed_folder() / "_temporary" / attempt_name(task);
 }
 
 void OutputFolder::commit_task(TaskId task, const std::string& part_name) const {
-  fs::rename(part_folder(task) / part_name, temporary() / "0" / part_name);
+  fs::rename(part_folder(task) / part_name, committed_folder() / part_name);
 }
 
 void OutputFolder::discard_parts() const {
@@ -191,8 +191,8 @@ void OutputFolder::discard_parts() const {
 }
 
 fs::path OutputFolder::commit() {
-  if (fs::exists(temporary() / "0")) {
-    for (const fs::path& entry : list_folder(temporary() / "0")) {
+  if (fs::exists(committed_folder())) {
+    for (const fs::path& entry : list_folder(committed_folder())) {
       if (is_part_file(entry)) {
         fs::rename(entry, work_ / entry.filename());
       }

@@ -35,6 +35,8 @@ class OutputFolder {
   fs::path scratch_folder() const { return temporary() / "local"; }
   fs::path scratch_stem(TaskId task) const;
   fs::path part_folder(TaskId task) const;
+  /// Where the parts of committed tasks wait for the job to end.
+  fs::path committed_folder() const { return temporary() / "0"; }
 
   void commit_task(TaskId task, const std::string& part_name) const;
   /// Frees the disk of everything but the trace and the rejected lines.

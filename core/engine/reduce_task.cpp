@@ -1,5 +1,6 @@
 #include "core/engine/reduce_task.hpp"
 
+#include "core/engine/table_output.hpp"
 #include "core/job/watched.hpp"
 #include "core/shuffle/fetcher.hpp"
 #include "core/trace/call_recorder.hpp"
@@ -49,6 +50,17 @@ void reduce_groups(const TaskScope& scope, RunSource& sorted, std::int64_t recor
   scope.counters[Counter::kReduceOutputRecords] += batch.total();
 }
 
+std::unique_ptr<PartOutput> make_output(const TaskScope& scope, const fs::path& folder) {
+  if (!scope.job.table) {
+    return std::make_unique<TextOutput>(scope, folder);
+  }
+  fs::create_directories(folder);
+  if (scope.job.table->is_bulk) {
+    return std::make_unique<HFileOutput>(scope, folder);
+  }
+  return std::make_unique<PutOutput>(scope, folder);
+}
+
 }  // namespace
 
 PartFile run_reduce_task(const TaskScope& scope, std::span<const MapOutput> map_outputs,
@@ -67,9 +79,9 @@ PartFile run_reduce_task(const TaskScope& scope, std::span<const MapOutput> map_
   scope.phase(event::PhaseName::kSort,
               [&] { sorted = std::make_unique<Merger>(fetcher.finish()); });
 
-  TextOutput part(scope, part_folder);
-  scope.phase(event::PhaseName::kReduce, [&] { reduce_groups(scope, *sorted, records, part); });
-  return part.finish();
+  const std::unique_ptr<PartOutput> part = make_output(scope, part_folder);
+  scope.phase(event::PhaseName::kReduce, [&] { reduce_groups(scope, *sorted, records, *part); });
+  return part->finish();
 }
 
 }  // namespace mrscope

@@ -1,8 +1,11 @@
 #include "core/engine/run_job.hpp"
 
+#include <fmt/ranges.h>
+
 #include <ranges>
 
 #include "core/base/error.hpp"
+#include "core/engine/table_load.hpp"
 #include "core/engine/task_runner.hpp"
 #include "core/engine/thread_runner.hpp"
 #include "core/input/encoding.hpp"
@@ -15,16 +18,26 @@ using event::Outcome;
 
 const std::atomic<bool> kNeverCancelled = false;
 
+void check_property_choices(const Job& job, const Settings& settings) {
+  for (const auto& [name, choices] : job.property_choices) {
+    const auto given = settings.properties.find(name);
+    if (given != settings.properties.end() && !std::ranges::contains(choices, given->second)) {
+      throw Refusal("{} must be {}, not \"{}\"", name, fmt::join(choices, " or "), given->second);
+    }
+  }
+}
+
 class JobRun {
  public:
   JobRun(const Job& job, const Settings& settings, const RunControl& control)
       : job_(job),
-        settings_(settings),
+        table_(job.table ? std::make_unique<TableLoad>(job, settings) : nullptr),
+        settings_(table_ ? table_->settings() : settings),
         control_(control),
         cancel_(control.cancel != nullptr ? *control.cancel : kNeverCancelled),
         listing_(list_inputs(settings.inputs, settings.recursive)),
-        output_(settings, listing_.files),
-        result_{.job = job.name, .notes = listing_.notes, .reducers = settings.reducers} {
+        output_(settings_, listing_.files),
+        result_{.job = job.name, .notes = listing_.notes, .reducers = settings_.reducers} {
     for (auto [file, name] : std::views::zip(listing_.files, control.input_names)) {
       file.name = name;
     }
@@ -36,9 +49,12 @@ class JobRun {
 
   RunResult run() {
     try {
-      result_.outcome = run_tasks() ? Outcome::kSucceeded : Outcome::kKilled;
+      result_.outcome = run_tasks() && load_table() ? Outcome::kSucceeded : Outcome::kKilled;
       if (result_.succeeded()) {
         end_trace();
+        if (table_ && !control_.focus) {
+          table_->commit();
+        }
         result_.trace_file = output_.commit();
       } else {
         result_.error = "the job was interrupted";
@@ -55,6 +71,9 @@ class JobRun {
     const fs::path rejected = fs::path(settings_.output) / kRejectedFileName;
     const bool is_this_runs = result_.succeeded() || !output_.replaces();
     result_.rejected_file = is_this_runs && fs::exists(rejected) ? rejected : "";
+    if (table_) {
+      result_.table = table_->result();
+    }
     result_.duration = clock_.elapsed();
     return result_;
   }
@@ -95,7 +114,26 @@ class JobRun {
     std::ranges::move(gather_remarks(remarks, output_.work_folder() / kRejectedFileName),
                       std::back_inserter(result_.notes));
     check_most_lines_were_good(remarks, job_);
+    for (const RemarksOfFile& file : remarks) {
+      for (const SplitRemarks* split : file.splits) {
+        result_.blank_lines += split->blank_lines();
+      }
+    }
     return true;
+  }
+
+  /// False if it was cancelled. A run that only looks for detail has no need of the table.
+  bool load_table() {
+    if (!table_ || control_.focus) {
+      return true;
+    }
+    runner_->release_memory();
+    Recorder recorder(trace_.get(), clock_);
+    const bool is_whole =
+        table_->load(*plan_, output_.committed_folder(), recorder, is_detailed_, cancel_);
+    recorder.flush();
+    result_.notes.append_range(table_->take_notes());
+    return is_whole;
   }
 
   /// Returns the detail that is to be recorded.
@@ -105,9 +143,9 @@ class JobRun {
     }
     auto trace = std::make_unique<ChunkWriter>(output_.work_folder() / kTraceFileName);
     Recorder recorder(trace.get(), clock_);
-    const bool is_small = plan.record(recorder);
+    is_detailed_ = plan.record(recorder);
     trace_ = std::move(trace);
-    return is_small && !control_.focus ? Focus() : control_.focus;
+    return is_detailed_ && !control_.focus ? Focus() : control_.focus;
   }
 
   std::vector<TaskId> needed_tasks(const JobPlan& plan) const {
@@ -139,6 +177,9 @@ class JobRun {
   }
 
   void abort() {
+    if (table_) {
+      table_->abort();
+    }
     output_.discard_parts();  // first, since a full disk may be why the job failed
     bool has_trace = trace_ != nullptr;
     try {
@@ -153,6 +194,7 @@ class JobRun {
   }
 
   const Job& job_;
+  std::unique_ptr<TableLoad> table_;  // of a table job
   const Settings& settings_;
   const RunControl& control_;
   const std::atomic<bool>& cancel_;
@@ -162,6 +204,7 @@ class JobRun {
   RunResult result_;
   std::optional<JobPlan> plan_;
   std::unique_ptr<ChunkWriter> trace_;
+  bool is_detailed_ = false;
   std::optional<TaskRunner> runner_;
 };
 
@@ -169,6 +212,8 @@ class JobRun {
 
 RunResult run_job(const Job& job, const Settings& settings, const RunControl& control) {
   check_encoding_name(settings.encoding);
+  check_property_choices(job, settings);
+  check_table_settings(job, settings);
   RunResult result = JobRun(job, settings, control).run();
   if (!settings.report.empty()) {
     write_file(settings.report, report_json(result));

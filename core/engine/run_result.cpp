@@ -51,6 +51,14 @@ std::string report_json(const RunResult& result) {
                                {"start_ms", milliseconds(task.start)},
                                {"duration_ms", milliseconds(task.end - task.start)}});
   }
+  if (const std::optional<RunResult::Table>& table = result.table) {
+    report["table"] = {{"name", table->name},
+                       {"regions", table->regions},
+                       {"log_bytes", table->written.log},
+                       {"flush_bytes", table->written.flushes},
+                       {"compaction_bytes", table->written.compactions},
+                       {"bulk_bytes", table->written.bulk}};
+  }
   return report.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "core/base/file.hpp"
 #include "core/trace/events.hpp"
+#include "core/trace/table_bytes.hpp"
 
 namespace mrscope {
 
@@ -23,6 +25,17 @@ struct RunResult {
     std::int64_t spills = 0;
   };
 
+  struct Table {
+    std::string name;
+    bool is_bulk = false;
+    bool existed = false;
+    /// Whether all of this run's rows are in the store, and if not, whether some may be.
+    bool is_loaded = false;
+    bool has_puts_in_store = false;
+    std::int64_t regions = 0;
+    TableBytes written;
+  };
+
   std::string job;
   event::Outcome outcome = event::Outcome::kFailed;
   std::string error;
@@ -36,6 +49,10 @@ struct RunResult {
   /// Those that succeeded, maps first.
   std::vector<Task> tasks;
   Counters counters;
+
+  std::int64_t blank_lines = 0;
+  /// Of a table job.
+  std::optional<Table> table;
 
   /// Empty if there is none.
   fs::path trace_file;

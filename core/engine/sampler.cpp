@@ -3,6 +3,7 @@
 #include <random>
 
 #include "core/input/line_reader.hpp"
+#include "core/table/manifest.hpp"
 
 namespace mrscope {
 namespace {
@@ -76,20 +77,29 @@ class Sampler final : RecordSink, LineRemarks {
 
 Partitioner make_partitioner(const Job& job, const Settings& settings,
                              std::span<const InputFile> files) {
-  if (!job.partitions_by_range || settings.reducers <= 1) {
+  if (!job.partitions_by_range) {
     return {job, settings.reducers};
+  }
+  return {job, settings.reducers,
+          settings.split_keys.empty() ? sample_boundaries(job, settings, files, settings.reducers)
+                                      : parse_split_keys(settings.split_keys)};
+}
+
+std::vector<std::string> sample_boundaries(const Job& job, const Settings& settings,
+                                           std::span<const InputFile> files, std::int64_t ranges) {
+  if (ranges <= 1) {
+    return {};
   }
   std::int64_t bytes = 0;
   for (const InputFile& file : files) {
     bytes += file.size;
   }
-  const std::int64_t windows = std::clamp(50 * settings.reducers, kFewestWindows, kMostWindows);
+  const std::int64_t windows = std::clamp(50 * ranges, kFewestWindows, kMostWindows);
   Sampler sampler(job, settings);
   for (const InputFile& file : files) {
     sampler.sample(file, bytes / windows);
   }
-  return {job, settings.reducers,
-          choose_boundaries(sampler.finish(), settings.reducers, job.sort_order)};
+  return choose_boundaries(sampler.finish(), ranges, job.sort_order);
 }
 
 }  // namespace mrscope

@@ -125,6 +125,12 @@ void TaskRunner::flush_events() {
   }
 }
 
+void TaskRunner::release_memory() {
+  for (SlotState& slot : slots_) {
+    slot.sort_buffer.reset();
+  }
+}
+
 void TaskRunner::rethrow_failure() const {
   if (failure_) {
     std::rethrow_exception(failure_);

@@ -25,6 +25,7 @@ class TaskRunner {
 
   // Once nothing runs:
   void flush_events();
+  void release_memory();
   /// Throws what made the first attempt fail, if one did.
   void rethrow_failure() const;
   std::vector<RunResult::Task> committed_tasks() const;

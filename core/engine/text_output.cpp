@@ -5,7 +5,7 @@ namespace {
 
 File create_part(TaskId task, const fs::path& folder) {
   fs::create_directories(folder);
-  return File::create(folder / fmt::format("part-{}-{:05}", task.is_map() ? 'm' : 'r', task.index));
+  return File::create(folder / part_name(task));
 }
 
 void print(const TypeInfo& type, Bytes bytes, Buffer<char>& out) {
@@ -17,6 +17,10 @@ void print(const TypeInfo& type, Bytes bytes, Buffer<char>& out) {
 }
 
 }  // namespace
+
+std::string part_name(TaskId task) {
+  return fmt::format("part-{}-{:05}", task.is_map() ? 'm' : 'r', task.index);
+}
 
 TextOutput::TextOutput(const TaskScope& scope, const fs::path& folder)
     : scope_(scope),

@@ -12,14 +12,23 @@ struct PartFile {
   std::int64_t bytes = 0;
 };
 
+/// part-m-00000 or part-r-00000
+std::string part_name(TaskId task);
+
+/// Takes a task's output, and makes its part of the result.
+class PartOutput : public RecordSink {
+ public:
+  virtual PartFile finish() = 0;
+};
+
 /// Hadoop's TextOutputFormat: key, TAB, value, LF.
-class TextOutput final : public RecordSink {
+class TextOutput final : public PartOutput {
  public:
   /// Writes the task's part-m-00000 or part-r-00000 into `folder`, which it makes.
   TextOutput(const TaskScope& scope, const fs::path& folder);
 
   void write(std::span<const Record> records) override;
-  PartFile finish();
+  PartFile finish() override;
 
  private:
   void flush();

@@ -5,9 +5,18 @@
 #include <string>
 #include <vector>
 
+#include "core/job/put.hpp"
 #include "core/job/task_code.hpp"
 
 namespace mrscope {
+
+/// The table that a job writes in place of part files.
+struct TableTarget {
+  std::string name;
+  std::vector<std::string> families;
+  /// By writing HFiles and moving them into place, and not by Puts.
+  bool is_bulk = false;
+};
 
 /// A job with its types rubbed out, which is how the engine takes it. JobBuilder makes one.
 struct Job {
@@ -38,8 +47,12 @@ struct Job {
 
   /// The -D properties that its code reads.
   std::vector<std::string> properties;
+  /// The values that some of them are limited to.
+  std::map<std::string, std::vector<std::string>> property_choices;
   /// What a good line looks like, for the message when most are rejected.
   std::string line_example;
+
+  std::optional<TableTarget> table;
 
   bool combines(const Settings& settings) const {
     return make_combiner && settings.reducers > 0 &&
@@ -122,7 +135,28 @@ class JobBuilder {
     return *this;
   }
 
-  JobBuilder& property(std::string name) {
+  /// The reducer's rows and Puts go to a table, through its log and memstores.
+  JobBuilder& puts_to(std::string table, std::vector<std::string> families) {
+    static_assert(std::is_same_v<typename ReducerType::OutKey, Text> &&
+                      std::is_same_v<typename ReducerType::OutValue, Put>,
+                  "to write a table, the reducer must emit a row as Text, and a Put");
+    job_.table = {std::move(table), std::move(families)};
+    return *this;
+  }
+
+  /// The same rows, but each reducer gets one region's range of keys and writes its HFiles.
+  JobBuilder& bulk_loads(std::string table, std::vector<std::string> families) {
+    static_assert(std::is_same_v<Key, Text>, "in a bulk load, the mapper's key is the row");
+    puts_to(std::move(table), std::move(families));
+    job_.table->is_bulk = true;
+    return partition_by_range();
+  }
+
+  /// With `choices`, any other value is refused.
+  JobBuilder& property(std::string name, std::vector<std::string> choices = {}) {
+    if (!choices.empty()) {
+      job_.property_choices[name] = std::move(choices);
+    }
     job_.properties.push_back(std::move(name));
     return *this;
   }

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "core/base/bytes.hpp"
+#include "core/job/table_thresholds.hpp"
 
 namespace mrscope {
 
@@ -56,7 +57,22 @@ struct Settings {
   /// Properties that the engine does not know. A job may.
   std::map<std::string, std::string, std::less<>> properties;
 
+  /// Of a table job. Empty means the job's own table.
+  std::string table;
+  /// A new table's regions: this many, cut by a sample of the input, or cut at these keys.
+  std::int64_t regions = 0;
+  std::string split_keys;
+  /// Of each column, that a new table keeps.
+  std::int64_t versions = 1;
+  std::int64_t flush_bytes = TableThresholds().flush_bytes;
+  std::int64_t compaction_files = TableThresholds().compaction_files;
+  std::int64_t region_bytes = TableThresholds().region_bytes;
+  std::int64_t hfile_block_bytes = TableThresholds().hfile_block_bytes;
+  /// Of every cell that the run writes. The engine sets it.
+  std::int64_t timestamp = 0;
+
   bool overwrite = false;
+  bool append = false;
   bool no_trace = false;
   /// Empty means _trace.mrt in the output folder.
   std::string trace;
@@ -71,6 +87,10 @@ struct Settings {
 
   /// The names and values that set() would take to make a run like this one from the defaults.
   std::vector<std::pair<std::string, std::string>> changes() const;
+
+  TableThresholds table_thresholds() const {
+    return {flush_bytes, compaction_files, region_bytes, hfile_block_bytes};
+  }
 
   bool operator==(const Settings&) const = default;
 };

@@ -27,7 +27,9 @@ struct TaskContext {
   const Settings* settings = nullptr;
   Counters* counters = nullptr;
   RecordBatch* output = nullptr;
-  LineRemarks* remarks = nullptr;  // only in a map task
+  // Only in a map task:
+  LineRemarks* remarks = nullptr;
+  Int input_file = 0;
 };
 
 class TaskCode {
@@ -66,6 +68,8 @@ class AnyMapper : public TaskCode {
   virtual void map(Offset offset, Text line) = 0;
 
  protected:
+  /// Which of the job's input files the line is from, counted from 0 in the order they were named.
+  Int input_file() const { return context().input_file; }
   /// Skips this line: it is counted, and kept in the _rejected file with the reason.
   void reject(std::string_view reason) const { context().remarks->reject(reason); }
   /// Tells the user something about this line. Each message is printed once, at its first line.

@@ -25,6 +25,9 @@ std::span<const Job> built_in_jobs() {
       with_source(wordcount_lower(),
                   {"lower_case_mapper.hpp", "sum_reducer.hpp", "wordcount_lower.cpp"}),
       with_source(movie_keys(), {"movie_keys.cpp", "sum_reducer.hpp"}),
+      with_source(wordcount_table(), {"lower_case_mapper.hpp", "wordcount_table.cpp"}),
+      with_source(movie_load(), {"movie_load.cpp"}),
+      with_source(movie_bulkload(), {"movie_load.cpp"}),
       with_source(max_temperature(), {"max_temperature.cpp"}),
       with_source(total_sort(), {"total_sort.cpp"}),
   };

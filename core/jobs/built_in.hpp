@@ -10,6 +10,9 @@ Job wordcount();
 Job wordcount_regex();
 Job wordcount_lower();
 Job movie_keys();
+Job wordcount_table();
+Job movie_load();
+Job movie_bulkload();
 Job max_temperature();
 Job total_sort();
 

@@ -5,12 +5,14 @@
 #include <pugixml.hpp>
 #include <sstream>
 
+#include "core/base/binary_text.hpp"
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
 #include "core/engine/job_plan.hpp"
 #include "core/engine/remarks.hpp"
 #include "core/jobs/built_in.hpp"
 #include "core/scenario/scenario_run.hpp"
+#include "core/table/table.hpp"
 
 namespace mrscope {
 namespace {
@@ -90,6 +92,31 @@ void compare_output(Problems& problems, const Expectations& expect, const Scenar
   }
 }
 
+void compare_table(Problems& problems, const Expectations& expect, const ScenarioRun& run) {
+  const std::optional<RunResult::Table>& written = run.result().table;
+  if (!written || !written->is_loaded) {
+    problems.emplace_back("rows, regions or cells are expected, but the job loaded no table");
+    return;
+  }
+  Table table = run.open_table();
+  compare(problems, "rows", expect.rows, table.scan({}, [](const Cell&) {}));
+  compare(problems, "regions", expect.regions, written->regions);
+  for (const auto& [place, expected] : expect.cells) {
+    const auto& [row, column] = place;
+    std::optional<std::string> got;
+    table.scan({RowRange::of_row(to_bytes_binary(row))}, [&](const Cell& cell) {
+      if (fmt::format("{}:{}", cell.family, cell.qualifier) == column) {
+        got = readable_value(cell.value);
+      }
+    });
+    if (got != expected) {
+      problems.push_back(fmt::format("cell {} {}: expected {}, got {}", in_quotes(row),
+                                     in_quotes(column), in_quotes(expected),
+                                     got ? in_quotes(*got) : "no such cell"));
+    }
+  }
+}
+
 Problems compare_failure(const Expectations& expect, const std::string& error) {
   if (!expect.failure) {
     return {"the job failed: " + printable(error)};
@@ -134,6 +161,9 @@ Problems run_and_compare(const Scenario& scenario, const RunControl& control) {
   compare_counters(problems, expect, result.counters);
   if (expect.lines || !expect.output.empty()) {
     compare_output(problems, expect, *run);
+  }
+  if (expect.rows || expect.regions || !expect.cells.empty()) {
+    compare_table(problems, expect, *run);
   }
   // A property that is not honoured would quietly make this a check of some other run.
   std::ranges::move(unhonoured_properties(find_job(scenario.settings.job), scenario.settings),

@@ -191,13 +191,26 @@ class ScenarioReader {
       expect.spills = number(key, node);
     } else if (key == "spills_per_map") {
       expect.spills_per_map = list(key, node, number);
+    } else if (key == "rows") {
+      expect.rows = number(key, node);
+    } else if (key == "regions") {
+      expect.regions = number(key, node);
+    } else if (key == "cells") {
+      if (!node.is_table()) {
+        throw Refusal(R"(cells must be a table, as in cells.ROW = {{ "cf:rate" = "5.0" }})");
+      }
+      for (const auto& [row, columns] : *node.as_table()) {
+        each_entry(row.str(), columns, [&](const std::string& column, const toml::node& value) {
+          expect.cells[{std::string(row.str()), column}] = scalar(column, value);
+        });
+      }
     } else if (key == "failure") {
       if (node.value_exact<bool>() != false) {
         expect.failure = node.is_boolean() ? "" : scalar(key, node);
       }
     } else {
       refuse_unknown(key, {"output", "counters", "lines", "maps", "reducers", "spills",
-                           "spills_per_map", "failure"});
+                           "spills_per_map", "rows", "regions", "cells", "failure"});
     }
   }
 

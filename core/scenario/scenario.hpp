@@ -23,6 +23,11 @@ struct Expectations {
   /// Of all maps together, and of each in file order.
   std::optional<std::int64_t> spills;
   std::optional<std::vector<std::int64_t>> spills_per_map;
+  /// Of a table job's table. A cell is named by its row and its family:qualifier, and its value is
+  /// as `table scan --readable` shows it.
+  std::optional<std::int64_t> rows;
+  std::optional<std::int64_t> regions;
+  std::map<std::pair<std::string, std::string>, std::string> cells;
   /// The job must fail or be refused, with this in its message.
   std::optional<std::string> failure;
 };

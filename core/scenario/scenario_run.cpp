@@ -1,7 +1,10 @@
 #include "core/scenario/scenario_run.hpp"
 
+#include "core/base/binary_text.hpp"
+#include "core/base/text.hpp"
 #include "core/input/line_reader.hpp"
 #include "core/jobs/built_in.hpp"
+#include "core/table/store.hpp"
 
 namespace mrscope {
 
@@ -27,7 +30,18 @@ ScenarioRun::ScenarioRun(const Scenario& scenario, const RunControl& control)
   result_ = run_job(find_job(settings_.job), settings_, named);
 }
 
+Table ScenarioRun::open_table() const {
+  return Table(Store(settings_.output, Store::Access::kRead).folder_of(result_.table->name));
+}
+
 void ScenarioRun::each_output_line(const std::function<void(std::string_view)>& visit) const {
+  if (result_.table && result_.table->is_loaded) {
+    open_table().scan({}, [&](const Cell& cell) {
+      visit(fmt::format("{}\t{}:{}\t{}", printable(cell.row), cell.family,
+                        printable(cell.qualifier), readable_value(cell.value)));
+    });
+    return;
+  }
   for (const fs::path& path : list_folder(settings_.output)) {
     if (path.filename().native().starts_with("part-")) {
       const InputFile part{.path = path, .readable = path};

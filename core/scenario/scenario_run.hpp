@@ -6,6 +6,8 @@
 
 namespace mrscope {
 
+class Table;
+
 /// A scenario, run. Unless it names an output folder, all that it wrote goes when this does.
 class ScenarioRun {
  public:
@@ -14,8 +16,11 @@ class ScenarioRun {
 
   const RunResult& result() const { return result_; }
   const Settings& settings() const { return settings_; }
-  /// Visits the lines of all part files, in order.
+  /// Visits the lines of all part files, in order. A table has a line for each cell: row, TAB,
+  /// family:qualifier, TAB, value.
   void each_output_line(const std::function<void(std::string_view)>& visit) const;
+  /// Of a table job that loaded its table.
+  Table open_table() const;
 
  private:
   TemporaryFolder folder_;

@@ -1,12 +1,16 @@
 #include "core/trace/trace.hpp"
 
 #include "core/base/error.hpp"
+#include "core/base/folder.hpp"
 #include "core/job/limits.hpp"
 
 namespace mrscope {
 namespace {
 
 fs::path trace_file(const fs::path& path) {
+  if (fs::is_directory(path / "runs") && !fs::is_empty(path / "runs")) {
+    return list_folder(path / "runs").back() / kTraceFileName;  // a store's latest run
+  }
   return fs::is_directory(path) ? path / kTraceFileName : path;
 }
 
@@ -96,6 +100,13 @@ void Trace::check_consistency() const {
   for (const event::Fetch& fetch : all<event::Fetch>()) {
     require(!fetch.task.is_map() && is_index(fetch.map, maps));
   }
+  for (const event::Table& table : all<event::Table>()) {
+    require(table.regions.size() == table.split_keys.size() + 1);
+  }
+  for (const event::TableStep& step : all<event::TableStep>()) {
+    require(!step.task.is_map() &&
+            (step.action != event::TableAction::kSplit || step.outputs.size() == 2));
+  }
   for (const event::Attempt& attempt : all<event::Attempt>()) {
     require(is_index(attempt.thread, job().threads));
   }
@@ -121,6 +132,7 @@ Settings Trace::settings() const {
   settings.trace.clear();
   settings.report.clear();
   settings.overwrite = false;
+  settings.append = false;
   return settings;
 }
 
