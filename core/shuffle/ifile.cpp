@@ -108,6 +108,28 @@ void IFileReader::load() {
   return size;
 }
 
+[[gnu::always_inline]] inline void IFileReader::skip(std::size_t records) {
+  position_ += records * ahead_size_;
+  records_left_ -= static_cast<std::int64_t>(records);
+  ahead_size_ = records_left_ > 0 ? parse(position_, ahead_) : 0;
+}
+
+inline void IFileReader::take_alike() {
+  const std::size_t size = ahead_size_;
+  const char* record = buffer_.data() + position_;
+  const Bytes head(record, ahead_.value.data());
+  const std::size_t most = std::min<std::size_t>(records_left_, kLongestRun - values_.size());
+  Bytes* const values = values_.room_for(most);
+  std::size_t count = 0;
+  do {
+    values[count++] = {record + head.size(), size - head.size()};
+    record += size;
+  } while (count < most && std::cmp_less_equal(size, buffer_.end() - record) &&
+           equal_padded(head, {record, head.size()}));
+  values_.set_end(values + count);
+  skip(count);
+}
+
 bool IFileReader::next(Run& run) {
   if (records_left_ == 0) {
     if (unread_bytes_ > 0) {
@@ -123,11 +145,11 @@ bool IFileReader::next(Run& run) {
   }
   run.key = ahead_.key;
   values_.clear();
-  do {
-    values_.push_back(ahead_.value);
-    position_ += ahead_size_;
-    ahead_size_ = --records_left_ > 0 ? parse(position_, ahead_) : 0;
-  } while (ahead_size_ != 0 && equal_padded(ahead_.key, run.key) && values_.size() < kLongestRun);
+  values_.push_back(ahead_.value);
+  skip(1);
+  while (ahead_size_ != 0 && equal_padded(ahead_.key, run.key) && values_.size() < kLongestRun) {
+    take_alike();
+  }
   run.values = values_;
   return true;
 }

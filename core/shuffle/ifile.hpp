@@ -63,6 +63,11 @@ class IFileReader final : public RunSource {
  private:
   /// Parses the record at `at`, and returns its size. 0 if it is not all in the buffer.
   std::size_t parse(std::size_t at, Record& record) const;
+  /// Moves past records of the size of the one ahead.
+  void skip(std::size_t records);
+  /// Takes the record ahead, and those after it that start with the same sizes and key, which need
+  /// no parsing.
+  void take_alike();
   void read_more(std::int64_t bytes);
 
   const File* file_;

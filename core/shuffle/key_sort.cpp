@@ -8,7 +8,6 @@ namespace mrscope {
 namespace {
 
 constexpr std::size_t kBytesAtOnce = 9;
-constexpr std::size_t kLookAhead = 8;
 
 /// `rest` is the key from the depth on that is being sorted by.
 SortedKey pack(std::uint64_t partition, Bytes rest, std::uint32_t id) {
@@ -52,14 +51,40 @@ void sort_by_bytes(const KeyTable& keys, std::span<SortedKey> all) {
     }
     for (const std::span<SortedKey> range : tied) {
       for (SortedKey& key : range) {
-        if (&key + (2 * kLookAhead) < std::to_address(all.end())) {
-          keys.prefetch_start((&key)[2 * kLookAhead].id());
-          keys.prefetch_key((&key)[kLookAhead].id());
-        }
+        prefetch_ahead(keys, {&key, std::to_address(all.end())});
         key = pack(key.partition(), keys.key(key.id()).substr(depth), key.id());
       }
     }
     unsorted = std::exchange(tied, {});
+  }
+}
+
+/// A merge sort, which calls the job's comparison least, and knows which keys it will need next.
+void sort_by_order(const KeyTable& keys, const KeyOrder& order, std::span<SortedKey> range,
+                   Buffer<SortedKey>& scratch) {
+  constexpr std::size_t kFitsInCache = 4096;
+  const auto before = [&](const SortedKey& a, const SortedKey& b) {
+    return a.partition() != b.partition() ? a.partition() < b.partition()
+                                          : order(keys.key(a.id()), keys.key(b.id())) < 0;
+  };
+  if (range.size() <= kFitsInCache) {
+    std::ranges::stable_sort(range, before);
+    return;
+  }
+  std::span<SortedKey> left = range.first(range.size() / 2);
+  std::span<SortedKey> right = range.subspan(left.size());
+  sort_by_order(keys, order, left, scratch);
+  sort_by_order(keys, order, right, scratch);
+  scratch.clear();
+  scratch.append(left);
+  left = scratch;
+  // What is left of the right half at the end is in its place already.
+  for (auto to = range.begin(); !left.empty(); ++to) {
+    std::span<SortedKey>& from =
+        !right.empty() && before(right.front(), left.front()) ? right : left;
+    prefetch_ahead(keys, from);
+    *to = from.front();
+    from = from.subspan(1);
   }
 }
 
@@ -71,15 +96,12 @@ void sort_keys(const KeyTable& keys, const Partitioner& partitioner, const KeyOr
   for (std::uint32_t id = 0; id < keys.size(); ++id) {
     sorted[id] = pack(partitioner.partition_of(keys.key(id)), keys.key(id), id);
   }
-  if (!order) {
+  if (order) {
+    Buffer<SortedKey> scratch;
+    sort_by_order(keys, order, sorted, scratch);
+  } else {
     sort_by_bytes(keys, sorted);
-    return;
   }
-  // A merge sort, because it calls the job's comparison least, and mostly on keys that lie close.
-  std::ranges::stable_sort(sorted, [&](const SortedKey& a, const SortedKey& b) {
-    return a.partition() != b.partition() ? a.partition() < b.partition()
-                                          : order(keys.key(a.id()), keys.key(b.id())) < 0;
-  });
 }
 
 }  // namespace mrscope

@@ -21,6 +21,17 @@ struct alignas(16) SortedKey {
   std::uint32_t id() const { return static_cast<std::uint32_t>(low); }
 };
 
+/// For a loop that reads keys in this order: asks for one that it will soon come to.
+[[gnu::always_inline]] inline void prefetch_ahead(const KeyTable& keys,
+                                                  std::span<const SortedKey> coming) {
+  constexpr std::size_t kLookAhead = 16;
+  if (coming.size() > 2 * kLookAhead) {
+    keys.prefetch_start(coming[2 * kLookAhead].id());
+    keys.prefetch_key(coming[kLookAhead].id());
+  }
+}
+
+/// With an `order` of the job's own, the packed bytes play no part.
 void sort_keys(const KeyTable& keys, const Partitioner& partitioner, const KeyOrder& order,
                Buffer<SortedKey>& sorted);
 

@@ -25,6 +25,11 @@ class KeyTable {
     return {bytes_.data() + starts_[id], starts_[id + 1] - starts_[id]};
   }
 
+  std::size_t memory() const {
+    return bytes_.size() + (starts_.size() * sizeof(std::uint32_t)) +
+           (slots_.size() * sizeof(Slot));
+  }
+
   /// Two steps to have key(id) in the cache by the time that it is wanted.
   void prefetch_start(std::uint32_t id) const { __builtin_prefetch(&starts_[id]); }
   void prefetch_key(std::uint32_t id) const {

@@ -28,6 +28,7 @@ Sizes sizes_of(const RecordType& type, const Record& record) {
 MapCollector::MapCollector(const TaskScope& scope, SortBuffer& buffer)
     : scope_(scope),
       buffer_(buffer),
+      overflow_(scope, buffer),
       meter_(scope.settings.buffer_bytes, scope.settings.spill_fraction),
       combines_(scope.job.combines(scope.settings)),
       spill_file_(scope.scratch_file("spills"), scope) {
@@ -42,6 +43,7 @@ void MapCollector::write(std::span<const Record> records) {
         scope_.detail->emitted(record, spills());
       }
     }
+    overflow_.relieve_buffer();
     buffer_.add(fitting);
     records = records.subspan(fitting.size());
     if (records.empty()) {
@@ -115,14 +117,16 @@ void MapCollector::spill(SpillReason reason) {
 
   buffer_.sort(scope_.partitioner, scope_.job.sort_order);
   for (std::int64_t partition = 0; partition < reducers; ++partition) {
-    SortBuffer::Partition sorted = buffer_.partition(partition);
-    const Segment segment = write_partition(sorted, spill_file_, spill.combined && !sorted.empty(),
-                                            event::Place::kSpilled, partition);
+    const std::unique_ptr<RunSource> sorted = overflow_.partition(partition);
+    const Segment segment = sorted ? write_partition(*sorted, spill_file_, spill.combined,
+                                                     event::Place::kSpilled, partition)
+                                   : spill_file_.end_segment();
     segments_.push_back(segment);
     spill.records += segment.records;
     spill.bytes += segment.bytes;
   }
   buffer_.clear();
+  overflow_.clear();
 
   ++spills_;
   records_ += spill.records_in;

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "core/shuffle/map_output.hpp"
-#include "core/shuffle/sort_buffer.hpp"
+#include "core/shuffle/overflow.hpp"
 #include "core/shuffle/spill_meter.hpp"
 
 namespace mrscope {
@@ -36,6 +36,7 @@ class MapCollector final : public RecordSink {
 
   const TaskScope& scope_;
   SortBuffer& buffer_;
+  Overflow overflow_;
   SpillMeter meter_;
   bool combines_;
   /// All spills, one after another, and then what intermediate merges write.

@@ -77,6 +77,12 @@ SortBuffer::Partition SortBuffer::partition(std::int64_t index) {
   return {*this, std::ranges::equal_range(sorted_keys_, index, {}, &SortedKey::partition)};
 }
 
+std::size_t SortBuffer::memory() const {
+  constexpr std::size_t kNumber = sizeof(std::uint32_t);
+  return keys_.memory() + (keys_.size() * (sizeof(SortedKey) + kNumber)) +
+         (record_keys_.size() * (kNumber + (2 * sizeof(Value)))) + long_values_.size();
+}
+
 void SortBuffer::clear() {
   if (keys_.size() == 0) {
     return;
@@ -124,10 +130,9 @@ bool SortBuffer::Partition::next(Run& run) {
   if (keys_.empty()) {
     return false;
   }
-  if (keys_.size() > 2 * kLookAhead) {
+  prefetch_ahead(buffer_.keys_, keys_);
+  if (keys_.size() > kLookAhead) {
     const std::uint32_t soon = keys_[kLookAhead].id();
-    buffer_.keys_.prefetch_start(keys_[2 * kLookAhead].id());
-    buffer_.keys_.prefetch_key(soon);
     __builtin_prefetch(buffer_.record_keys_.empty() ? &buffer_.counts_[soon]
                                                     : &buffer_.value_ends_[soon]);
   }

@@ -36,6 +36,8 @@ class SortBuffer {
   void sort(const Partitioner& partitioner, const KeyOrder& order);
   /// After sort(), read each partition to its end, in rising order.
   Partition partition(std::int64_t index);
+  /// The bytes that it takes to hold and sort what was added.
+  std::size_t memory() const;
   /// Keeps the memory, for the next spill or the next task.
   void clear();
 

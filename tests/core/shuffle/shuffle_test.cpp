@@ -113,6 +113,27 @@ TEST_CASE("Counts stay right when the key table gives up or is full") {
   }
 }
 
+TEST_CASE("A spill that takes more memory here than in Hadoop is still one spill") {
+  constexpr int kYears = 450'000;
+  std::string text = "0,b,-1\n";  // another value, so that all later ones are stored
+  std::array<std::string, 2> expected;
+  for (int year = 0; year < kYears; ++year) {
+    // Equal readings, of which the first must stay first wherever the buffer overflows.
+    text += fmt::format("{},a,1\n", year);
+    expected.at(year % 2) += fmt::format("{}\ta\t1\n", year);
+  }
+  for (int year = 0; year < kYears; year += 3) {
+    text += fmt::format("{},a,1.0\n", year);
+  }
+  Workspace space;
+  const Settings settings =
+      space.settings("max-temperature", text, {{"buffer", "32MB"}, {"reducers", "2"}});
+  const RunResult result = run(settings);
+  CHECK(result.tasks.front().spills == 1);
+  CHECK(result.tasks.front().counters[Counter::kSpilledRecords] == 600'001);
+  CHECK(std::ranges::equal(parts_of(settings.output), expected));
+}
+
 TEST_CASE("Total sort gives each reducer a fair share of the lines") {
   std::string text;
   for (int line = 0; line < 200'000; ++line) {
