@@ -37,9 +37,9 @@ void App::show_view(std::string_view name) {
   view_ = found - view_types().begin();
 }
 
-bool App::needs_frames() const {
-  return session.playhead.is_moving() || session.is_busy() || exporting_.is_busy() || screenshot_ ||
-         !pending_.empty() || (dialog_ && dialog_->needs_frames);
+bool App::is_busy() const {
+  return session.is_busy() || exporting_.is_busy() || screenshot_ || !pending_.empty() ||
+         (dialog_ && dialog_->needs_frames);
 }
 
 void App::frame(double seconds) {
@@ -50,6 +50,10 @@ void App::frame(double seconds) {
   }
   session.update(seconds);
   preferences.speed = session.playhead.speed;
+  if (const std::tuple now(session.run(), session.moment(), session.key());
+      std::exchange(shown_, now) != now) {
+    memory.turned_pages.clear();
+  }
   if (const auto outcome = exporting_.take()) {
     report_saved(*outcome);
   }

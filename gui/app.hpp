@@ -24,7 +24,9 @@ class App {
   /// Lets `seconds` pass, takes the input that ImGui has, and builds the frame's draw data.
   void frame(double seconds);
   /// False when the next frame would be the same as the last, unless the user does something.
-  bool needs_frames() const;
+  bool needs_frames() const { return is_busy() || session.playhead.is_moving(); }
+  /// Whether work is under way that will change the picture.
+  bool is_busy() const;
 
   /// A name that no view has is a Refusal.
   void show_view(std::string_view name);
@@ -55,6 +57,7 @@ class App {
   /// Asked for while drawing, and done before the next frame.
   std::vector<Action> pending_;
 
+  std::tuple<std::shared_ptr<const Run>, Moment, std::optional<std::string>> shown_;
   std::string news_;
   Background<fs::path> exporting_;
   std::optional<fs::path> screenshot_;

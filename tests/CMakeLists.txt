@@ -24,3 +24,18 @@ add_dependencies(core_tests mrscope)
 catch_discover_tests(core_tests)
 
 add_test(NAME "The shipped scenarios hold" COMMAND mrscope check "${PROJECT_SOURCE_DIR}/scenarios")
+
+if(MRSCOPE_GUI)
+  add_library(headless STATIC gui/headless.cpp)
+  target_link_libraries(headless PUBLIC mrscope_gui)
+
+  file(GLOB gui_sources CONFIGURE_DEPENDS gui/*_test.cpp)
+  add_executable(gui_tests ${gui_sources})
+  target_link_libraries(gui_tests PRIVATE headless test_support reproc++)
+  mrscope_precompile(gui_tests <catch2/catch_test_macros.hpp> gui/headless.hpp)
+  add_dependencies(gui_tests mrscope mrscope-gui)
+  catch_discover_tests(gui_tests)
+
+  add_executable(window_bench bench/window_bench.cpp)
+  target_link_libraries(window_bench PRIVATE headless)
+endif()

@@ -245,7 +245,7 @@ Narration at_time(const Replay& replay, Nanos time, const Words& words) {
     doing.push_back(
         words(fmt::format("measured.{}", name), {{"task", task_name(attempt->task, words)}}));
   }
-  const bool is_early = replay.lane(0).empty() || time < replay.lane(0).front()->start;
+  const bool is_early = time < replay.first_start();
   return {words("measured.at",
                 {{"time", format_duration(time)},
                  {"doing", doing.empty() ? words(is_early ? "measured.planning" : "measured.idle")

@@ -157,7 +157,7 @@ Nanos Replay::time_of(const Step& step) const {
     case StepKind::kStart:
       return 0;
     case StepKind::kSplit:
-      return lanes_.front().empty() ? 0 : lanes_.front().front()->start;
+      return first_start();
     case StepKind::kLine: {
       const Records emitted = records(task)->at(Place::kEmitted);
       return time_of_emit(
@@ -171,22 +171,37 @@ Nanos Replay::time_of(const Step& step) const {
       return step.index + 1 < std::ssize(spills) ? spills[step.index].start
                                                  : mapping_time(trace_, task).end;
     }
+    default:
+      return span_of(step).end;
+  }
+}
+
+event::Timed Replay::span_of(const Step& step) const {
+  const TaskId task = step.task;
+  switch (step.kind) {
     case StepKind::kSpill:
-      return trace_.of<event::Spill>(task)[step.index].end;
+      return trace_.of<event::Spill>(task)[step.index];
     case StepKind::kMerge:
-      return trace_.of<event::MergePass>(task)[step.index].end;
-    case StepKind::kKeep:
-      return trace_.last<event::Attempt>(task)->end;
+      return trace_.of<event::MergePass>(task)[step.index];
     case StepKind::kFetch:
-      return trace_.of<event::Fetch>(task)[step.index].end;
+      return trace_.of<event::Fetch>(task)[step.index];
     case StepKind::kCall:
-      return trace_.call(task.index, step.index).end;
+      return trace_.call(task.index, step.index);
     case StepKind::kCommit:
-      return trace_.of<event::Commit>(task)[step.index].end;
-    case StepKind::kEnd:
+      return trace_.of<event::Commit>(task)[step.index];
+    default:
       break;
   }
-  return trace_.end().end_ns;
+  const auto* const attempt = step.has_task() ? trace_.last<event::Attempt>(task) : nullptr;
+  return attempt != nullptr ? event::Timed(*attempt) : event::Timed{{task}, 0, trace_.end().end_ns};
+}
+
+Nanos Replay::first_start() const {
+  Nanos first = trace_.end().end_ns;
+  for (const auto& lane : lanes_) {
+    first = lane.empty() ? first : std::min(first, lane.front()->start);
+  }
+  return first;
 }
 
 std::vector<const event::Attempt*> Replay::running_at(Nanos time) const {

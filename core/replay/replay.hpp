@@ -58,6 +58,10 @@ class Replay {
   /// When a step ended. Single lines and emits are not timed, so they are spread evenly over the
   /// measured time in which their buffer filled.
   Nanos time_of(const Step& step) const;
+  /// The measured time that a step took, or else that of its task or job.
+  event::Timed span_of(const Step& step) const;
+  /// When the job had been set up, and its first task started.
+  Nanos first_start() const;
   /// The attempts that were running then.
   std::vector<const event::Attempt*> running_at(Nanos time) const;
   /// The attempts of one thread, in time order.

@@ -55,6 +55,8 @@ class Canvas {
     std::string open_menu;
     std::string editing;
     std::string edit_text;
+    /// How far through each long list, known by where it is, the user has dragged.
+    std::map<std::pair<long, long>, float> turned_pages;
     /// If set, gets all that a frame shows. It is how a test reads the window and finds its
     /// controls.
     std::vector<Drawn>* transcript = nullptr;

@@ -62,13 +62,16 @@ void draw_stages(Scene& scene, Rect area) {
   const Story& story = scene.replay.story();
   const auto steps_in = [&](Stage stage) { return story.end(stage) - story.begin(stage); };
   const auto weight = [&](Stage stage) {
-    return steps_in(stage) == 0 ? 0 : 2 + std::log2(1 + static_cast<float>(steps_in(stage)));
+    return std::log2(1 + static_cast<float>(steps_in(stage)));
   };
+  constexpr float kForLabel = 52;
   float total = 0;
+  float spare = area.w;
   for (int stage = 0; stage < kStages; ++stage) {
     total += weight(static_cast<Stage>(stage));
+    spare -= steps_in(static_cast<Stage>(stage)) > 0 ? kForLabel : 0;
   }
-  const float unit = area.w / total;
+  const float unit = spare / total;
   const bool is_held = scene.ui.pointer(area.inset(-8, 0)).held;
   const float mouse = std::clamp(scene.ui.mouse().x, area.x, area.right() - 0.1F);
   for (int index = 0; index < kStages; ++index) {
@@ -76,7 +79,7 @@ void draw_stages(Scene& scene, Rect area) {
     if (steps_in(stage) == 0) {
       continue;
     }
-    const Rect part = area.take_left((weight(stage) * unit) - kBetween, kBetween);
+    const Rect part = area.take_left(kForLabel + (weight(stage) * unit) - kBetween, kBetween);
     const bool is_current = stage == scene.step.stage;
     scene.ui.text(label_of(part), scene.words(fmt::format("stage.{}", name_of(stage))),
                   is_current ? scene.ui.label().bold() : scene.ui.label().in(scene.theme.muted));

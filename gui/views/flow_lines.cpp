@@ -24,12 +24,13 @@ std::size_t character_start(std::string_view text, std::size_t at) {
 
 /// Where in the line each record's key came from. A key that is no part of the line, even in lower
 /// case, came from all of it.
-std::vector<Word> find_words(std::string_view line, Records records, std::size_t from) {
+std::vector<Word> find_words(std::string_view line, Records records, std::size_t from,
+                             bool is_shifted) {
   std::vector<Word> words;
   std::string lowered;
   std::size_t searched = 0;
   for (const event::Record* record :
-       Records(std::ranges::lower_bound(records, from > 0 ? static_cast<std::int64_t>(from) : -1,
+       Records(std::ranges::lower_bound(records, is_shifted ? static_cast<std::int64_t>(from) : -1,
                                         {}, &event::Record::column),
                records.end())) {
     std::size_t start = record->column;
@@ -66,7 +67,7 @@ Rect draw_line(Scene& scene, Rect rect, const event::Line& line, Records records
   const std::size_t from =
       is_shifted
           ? character_start(line.text, std::min<std::size_t>(focus->column - 4, line.text.size()))
-          : 0;
+          : std::min(line.text.find_first_not_of(' '), line.text.size());
   const std::string_view text =
       line.text.substr(from, character_start(line.text.substr(from), kLongestShown));
   const auto shown = [&](std::size_t bytes) {
@@ -78,7 +79,7 @@ Rect draw_line(Scene& scene, Rect rect, const event::Line& line, Records records
   ui.text(rect, shown(text.size()), ink.in(color));
 
   Rect focus_rect = rect;
-  for (const Word& word : find_words(line.text, records, from)) {
+  for (const Word& word : find_words(line.text, records, from, is_shifted)) {
     const std::size_t start = word.start - std::min(word.start, from);
     Rect box = rect;
     box.take_left(ui.width(shown(start), ink));
@@ -104,6 +105,15 @@ Rect draw_line(Scene& scene, Rect rect, const event::Line& line, Records records
   return focus_rect;
 }
 
+/// The line's first record of the selected key.
+const event::Record* first_lit(const Scene& scene, TaskId map, const event::Line& line) {
+  const Lineage* const lineage = scene.session.lineage();
+  const Lineage::InTask* const seen = lineage != nullptr ? lineage->in(map) : nullptr;
+  const Records lit =
+      seen != nullptr ? seen->records.at(event::Place::kEmitted, line.line) : Records();
+  return lit.empty() ? nullptr : lit.front();
+}
+
 }  // namespace
 
 Rect draw_input_lines(Scene& scene, TaskId map, Rect body) {
@@ -126,14 +136,13 @@ Rect draw_input_lines(Scene& scene, TaskId map, Rect body) {
           ? std::ranges::lower_bound(lines, focus->at, {}, &event::Line::line) - lines.begin()
       : is_detailed ? read - 1
                     : 0;
-  const Page page(body, std::ssize(lines), std::min(cursor, std::ssize(lines) - 1), body.w, true);
+  const Page page = turn_page(scene, body, {std::ssize(lines), std::ssize(lines), cursor});
   const Ink gutter = ui.code().sized(11).in(scene.theme.muted).right();
-  const float gutter_width = ui.width(
-      fmt::to_string(std::max<std::int64_t>(lines[page.end(std::ssize(lines)) - 1].offset, 10)),
-      gutter);
+  const float gutter_width =
+      ui.width(fmt::to_string(std::max<std::int64_t>(lines[page.end - 1].offset, 10)), gutter);
 
   Rect source = body;
-  for (std::int64_t index = page.first; index < page.end(std::ssize(lines)); ++index) {
+  for (std::int64_t index = page.first; index < page.end; ++index) {
     const event::Line& line = lines[index];
     Rect rect = page.slot(index);
     const bool is_current = index == read - 1 && (is_emitting || scene.is(StepKind::kLine, map));
@@ -143,7 +152,8 @@ Rect draw_input_lines(Scene& scene, TaskId map, Rect body) {
     ui.text(rect.take_left(gutter_width, 9), fmt::to_string(line.offset), gutter);
     const Rect word =
         draw_line(scene, rect, line, records->at(event::Place::kEmitted, line.line),
-                  focus != nullptr && focus->at == line.line ? focus : nullptr, index < read);
+                  focus != nullptr && focus->at == line.line ? focus : first_lit(scene, map, line),
+                  index < read);
     source = is_current ? word : source;
   }
   return source;

@@ -7,10 +7,6 @@ namespace {
 
 using event::Place;
 
-constexpr float kLowestPitch = 21;
-constexpr float kHighestPitch = 31;
-constexpr float kChipGap = 3.5F;
-
 /// Those of `records` whose `at` is below `end`.
 Records before(Records records, std::int64_t end) {
   return {records.begin(), std::ranges::lower_bound(records, end, {}, &event::Record::at)};
@@ -24,17 +20,18 @@ std::int64_t cursor_in(Records records, const event::Record* sought, std::int64_
 
 PlacedChips place_fetched(Scene& scene, TaskId reducer, std::int64_t fetches, Rect body) {
   const Replay& replay = scene.replay;
-  PlacedChips placed{.count = replay.traffic(reducer.index, 0, fetches).records};
-  if (!replay.job().detailed || placed.count == 0) {
-    return placed;
+  if (!replay.job().detailed) {
+    return {};
   }
   const auto records_before = [&](std::int64_t map) {
     return replay.traffic(reducer.index, 0, map).records;
   };
-  const Page page(body, records_before(INT64_MAX), placed.count - 1,
-                  chip_width_for(replay.records(reducer)->at(Place::kReduceInput)), true);
-  placed.first = page.first;
-  for (std::int64_t index = page.first; index < page.end(placed.count); ++index) {
+  const Page page =
+      turn_page(scene, body,
+                {records_before(fetches), records_before(INT64_MAX), records_before(fetches) - 1,
+                 chip_width_for(replay.records(reducer)->at(Place::kReduceInput))});
+  PlacedChips placed;
+  for (std::int64_t index = page.first; index < page.end; ++index) {
     const std::int64_t map = *std::ranges::partition_point(
         std::views::iota(std::int64_t{0}, fetches),
         [&](std::int64_t each) { return records_before(each + 1) <= index; });
@@ -48,30 +45,6 @@ PlacedChips place_fetched(Scene& scene, TaskId reducer, std::int64_t fetches, Re
 }
 
 }  // namespace
-
-Page::Page(Rect area, std::int64_t final_count, std::int64_t cursor, float narrowest,
-           bool fills_downwards)
-    : area(area), downwards(fills_downwards) {
-  const auto most_rows =
-      std::max<std::int64_t>(1, static_cast<std::int64_t>((area.h + kChipGap) / kLowestPitch));
-  const auto most_columns =
-      std::max<std::int64_t>(1, static_cast<std::int64_t>((area.w + kChipGap) / narrowest));
-  columns = std::clamp<std::int64_t>((final_count + most_rows - 1) / most_rows, 1, most_columns);
-  rows = std::clamp<std::int64_t>((final_count + columns - 1) / columns, 1, most_rows);
-  // The same height in cards of the same size, whatever each holds.
-  pitch = std::min(std::clamp(area.h / 9, 24.0F, kHighestPitch),
-                   (area.h + kChipGap) / static_cast<float>(rows));
-  first = std::max<std::int64_t>(cursor, 0) / (rows * columns) * (rows * columns);
-}
-
-Rect Page::slot(std::int64_t index) const {
-  const std::int64_t at = index - first;
-  const auto column = static_cast<float>(downwards ? at / rows : at % columns);
-  const auto row = static_cast<float>(downwards ? at % rows : at / columns);
-  const float width = (area.w + kChipGap + 2) / static_cast<float>(columns);
-  return {area.x + (column * width), area.y + (row * pitch), width - kChipGap - 2,
-          pitch - kChipGap};
-}
 
 const event::Record* sought_record(const Scene& scene, TaskId task, Place place) {
   const Lineage* const lineage = scene.session.lineage();
@@ -112,14 +85,16 @@ PlacedChips place_emitted(Scene& scene, TaskId map, const Moment& moment, Rect b
   const Records all = records->at(Place::kEmitted);
   const Records emitted = emitted_by(scene, map, *records, moment);
   const std::int64_t newest = scene.replay.job().detailed ? std::ssize(emitted) - 1 : 0;
-  const Page page(
-      body,
-      std::max<std::int64_t>(
-          std::ssize(all), 2 * static_cast<std::int64_t>(body.h < 200 ? body.h / kLowestPitch : 0)),
-      cursor_in(emitted, sought_record(scene, map, Place::kEmitted), newest), chip_width_for(all),
-      false);
-  PlacedChips placed{.first = page.first, .count = std::ssize(emitted)};
-  for (std::int64_t index = page.first; index < page.end(placed.count); ++index) {
+  // A low card has two columns however few its records, so that it looks like its neighbours.
+  const auto two_columns =
+      static_cast<std::int64_t>(body.h < 200 ? 2 * std::floor(body.h / kLowestPitch) : 0);
+  const Page page =
+      turn_page(scene, body,
+                {std::ssize(emitted), std::max(std::ssize(all), two_columns),
+                 cursor_in(emitted, sought_record(scene, map, Place::kEmitted), newest),
+                 chip_width_for(all), false});
+  PlacedChips placed;
+  for (std::int64_t index = page.first; index < page.end; ++index) {
     placed.add(Chip::of(*emitted[index], false), page.slot(index), index);
   }
   return placed;
@@ -162,11 +137,12 @@ PlacedChips place_sorted(Scene& scene, TaskId map, const Moment& moment, Rect bo
     cursor = cursor_in(listed, sought_record(scene, map, listed.front()->place), cursor);
   }
   const bool is_final = merged_partitions == scene.replay.job().reducers;
-  const Page page(body, std::ssize(is_final ? listed : records->at(Place::kSpilled)),
-                  std::min(cursor, std::ssize(listed) - 1),
-                  chip_width_for(records->at(Place::kSpilled)) + kPartitionLabel, true);
-  PlacedChips placed{.first = page.first, .count = std::ssize(listed)};
-  for (std::int64_t index = page.first; index < page.end(placed.count); ++index) {
+  const Page page =
+      turn_page(scene, body,
+                {std::ssize(listed), std::ssize(is_final ? listed : records->at(Place::kSpilled)),
+                 cursor, chip_width_for(records->at(Place::kSpilled)) + kPartitionLabel});
+  PlacedChips placed;
+  for (std::int64_t index = page.first; index < page.end; ++index) {
     const event::Record& record = *listed[index];
     Rect slot = page.slot(index);
     slot.take_left(kPartitionLabel + (scene.replay.job().reducers > 10 ? 7.0F : 0));
@@ -181,14 +157,14 @@ PlacedChips place_reducer(Scene& scene, TaskId reducer, const Moment& moment, Re
       !replay.all_done(reducer, StepKind::kMerge, moment)) {
     return place_fetched(scene, reducer, replay.done(reducer, StepKind::kFetch, moment), body);
   }
-  PlacedChips placed{.count = scene.trace.call_count(reducer.index), .are_calls = true};
+  PlacedChips placed{.are_calls = true};
+  const std::int64_t calls = scene.trace.call_count(reducer.index);
   const event::Record* const sought = sought_record(scene, reducer, Place::kReduceInput);
   const std::int64_t cursor =
       sought != nullptr ? sought->at : replay.done(reducer, StepKind::kCall, moment) - 1;
-  const Page page(body, placed.count, cursor, body.w, true);
+  const Page page = turn_page(scene, body, {calls, calls, cursor});
   const TaskRecords* const records = scene.session.records(reducer, false);
-  placed.first = page.first;
-  for (std::int64_t call = page.first; call < page.end(placed.count); ++call) {
+  for (std::int64_t call = page.first; call < page.end; ++call) {
     Rect slot = page.slot(call);
     slot.take_right(body.w * kCallResultShare);
     placed.add(Chip::of(scene.trace.call(reducer.index, call), records), slot, call);
@@ -207,11 +183,12 @@ PlacedChips place_output(Scene& scene, TaskId task, const Moment& moment, Rect b
                           : scene.replay.has_finished(task, moment)
                               ? all
                               : before(all, scene.replay.done(task, StepKind::kCall, moment));
-  const Page page(body, std::ssize(all),
-                  cursor_in(written, sought_record(scene, task, place), std::ssize(written) - 1),
-                  body.w, true);
-  PlacedChips placed{.first = page.first, .count = std::ssize(written)};
-  for (std::int64_t index = page.first; index < page.end(placed.count); ++index) {
+  const Page page =
+      turn_page(scene, body,
+                {std::ssize(written), std::ssize(all),
+                 cursor_in(written, sought_record(scene, task, place), std::ssize(written) - 1)});
+  PlacedChips placed;
+  for (std::int64_t index = page.first; index < page.end; ++index) {
     const event::Record& record = *written[index];
     Chip chip = Chip::of(record, false);
     if (!task.is_map() && record.at >= 0 && record.at < scene.trace.call_count(task.index)) {

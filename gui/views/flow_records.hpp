@@ -3,26 +3,9 @@
 #pragma once
 
 #include "gui/views/chip.hpp"
+#include "gui/views/page.hpp"
 
 namespace mrscope::gui {
-
-/// One page of a list that may be far longer than its card.
-struct Page {
-  /// `final_count` decides the layout, so that it holds still while the list grows. The page is the
-  /// one that has item `cursor`.
-  Page(Rect area, std::int64_t final_count, std::int64_t cursor, float narrowest,
-       bool fills_downwards);
-
-  Rect slot(std::int64_t index) const;
-  std::int64_t end(std::int64_t count) const { return std::min(count, first + (rows * columns)); }
-
-  Rect area;
-  std::int64_t columns = 1;
-  std::int64_t rows = 1;
-  std::int64_t first = 0;
-  float pitch = 0;
-  bool downwards;
-};
 
 struct PlacedChips {
   void add(Chip chip, Rect rect, std::int64_t tag) {
@@ -35,9 +18,6 @@ struct PlacedChips {
   std::vector<Rect> rects;
   /// What each belongs to; see the functions below.
   std::vector<std::int64_t> tags;
-  /// Which items these are, of how many.
-  std::int64_t first = 0;
-  std::int64_t count = 0;
   /// Whether they are reduce calls, not records.
   bool are_calls = false;
 };

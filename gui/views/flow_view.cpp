@@ -77,10 +77,7 @@ class FlowFrame {
                           lands ? arriving.rects[partners[index]] : card.centered(start.w, start.h),
                           lands});
     }
-    PlacedChips staying = picked(to, std::not_fn(arrives));
-    staying.first = to.first;
-    staying.count = to.count;
-    to = std::move(staying);
+    to = picked(to, std::not_fn(arrives));
   }
 
   void draw_map_records(const FlowRow& row) {
@@ -96,7 +93,7 @@ class FlowFrame {
       }
       fly(from, emitted, tagged(index), row.in(columns_.map));
     }
-    draw_chips(emitted, row.in(columns_.map));
+    draw_chips(emitted);
     if (scene_.replay.job().reducers == 0) {
       draw_output(place_output(scene_, map, moves(StepKind::kEmit, map) ? before() : now,
                                body(row, columns_.output)),
@@ -121,7 +118,7 @@ class FlowFrame {
       });
     }
     draw_partition_labels(sorted);
-    draw_chips(sorted, card);
+    draw_chips(sorted);
   }
 
   void draw_reducer_records(const FlowRow& row) {
@@ -144,7 +141,7 @@ class FlowFrame {
       }
       fly(written, output, tagged(index), row.in(columns_.output));
     }
-    draw_chips(held, card);
+    draw_chips(held);
     const std::int64_t calls = held.are_calls ? scene_.done(reducer, StepKind::kCall) : 0;
     for (std::size_t at = 0; at < held.chips.size() && held.tags[at] < calls; ++at) {
       const Rect chip = held.rects[at];
@@ -159,27 +156,9 @@ class FlowFrame {
     draw_output(output, reducer);
   }
 
-  void draw_chips(const PlacedChips& placed, Rect card) {
+  void draw_chips(const PlacedChips& placed) {
     for (std::size_t index = 0; index < placed.chips.size(); ++index) {
       draw_chip(scene_, placed.rects[index], placed.chips[index]);
-    }
-    // A list that is longer than its card has a thumb that tells which part this is.
-    const auto shown = std::ssize(placed.chips);
-    if (shown > 0 && scene_.motion >= 1 &&
-        (placed.first > 0 || placed.first + shown < placed.count)) {
-      Rect track = card_body(scene_, card);
-      track = {card.right() - 6, track.y, 2.5F, track.h};
-      const float thumb = std::max(8.0F, track.h * share(shown, placed.count));
-      scene_.ui.fill(track, scene_.theme.raised, 1);
-      scene_.ui.fill(
-          {track.x, track.y + ((track.h - thumb) * share(placed.first, placed.count - shown)),
-           track.w, thumb},
-          scene_.theme.muted, 1);
-      if (scene_.ui.pointer(track.inset(-5, 0)).hovered) {
-        scene_.ui.tooltip(scene_.words("flow.page", {{"first", placed.first + 1},
-                                                     {"last", placed.first + shown},
-                                                     {"count", placed.count}}));
-      }
     }
   }
 
@@ -292,7 +271,7 @@ class FlowView final : public View {
     const Pointer pointer = scene.ui.pointer(side);
     if (pointer.wheel != 0) {
       lanes.zoom_by(std::pow(1.3F, pointer.wheel), scene.ui.mouse().y);
-    } else if (pointer.held) {
+    } else if (pointer.held && scene.ui.memory.turned_pages.empty()) {
       lanes.drag_by(scene.ui.mouse_movement().y);
     }
     const float shuffle =

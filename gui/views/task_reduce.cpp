@@ -8,8 +8,6 @@ namespace {
 
 using event::Place;
 
-constexpr float kRow = 30;
-
 /// A block for each map, or for each few where there are many.
 void draw_fetches(Scene& scene, TaskId reducer, Rect area) {
   Canvas& ui = scene.ui;
@@ -74,10 +72,10 @@ void draw_calls(Scene& scene, TaskId reducer, Rect area) {
   }
   // Single values are worth a second run of the job only while its first calls are in sight.
   const event::Record* const sought = sought_record(scene, reducer, Place::kReduceInput);
-  const Page page(area, calls, sought != nullptr ? std::min(sought->at, done - 1) : done - 1,
-                  area.w, true);
+  const Page page =
+      turn_page(scene, area, {done, calls, sought != nullptr ? sought->at : done - 1});
   const TaskRecords* const records = scene.session.records(reducer, page.first == 0);
-  for (std::int64_t index = page.first; index < page.end(done); ++index) {
+  for (std::int64_t index = page.first; index < page.end; ++index) {
     const event::ReduceCall& call = scene.trace.call(reducer.index, index);
     const bool is_current = scene.is(StepKind::kCall, reducer) && index == scene.step.index;
     Rect row = page.slot(index);
@@ -127,11 +125,12 @@ void ReducePanels::draw_merge(Scene& scene, TaskId reducer, Rect area) {
   }
   const std::int64_t next_call =
       scene.done(reducer, StepKind::kCall) - (scene.is(StepKind::kCall, reducer) ? 1 : 0);
+  const float height = std::clamp(area.h * share(1, fetches.size()), 30.0F, 40.0F) - 0.01F;
   scrolling_rows(
-      ui, area, kRow, std::ssize(fetches), first_segment_, [&](std::int64_t index, Rect row) {
+      ui, area, height, std::ssize(fetches), first_segment_, [&](std::int64_t index, Rect row) {
         const event::Fetch& fetch = fetches[index];
         const TaskRecords* const from = scene.replay.records(TaskId::map(fetch.map));
-        row = row.take_top(kRow - 7);
+        row = row.take_top(height * 0.72F);
         ui.text(row.take_left(58), task_name(TaskId::map(fetch.map), scene.words), ui.muted());
         if (from == nullptr || fetch.records == 0) {
           ui.text(row,
@@ -149,7 +148,8 @@ void ReducePanels::draw_merge(Scene& scene, TaskId reducer, Rect area) {
                   return call != call_of_group_.end() && call->second < next_call;
                 }) -
             segment.begin();
-        const float width = std::min(std::max(chip_width_for(segment), 72.0F), row.w / 2);
+        const float width =
+            std::min(std::max(chip_width_for(segment) * height / 30, 72.0F), row.w / 2);
         const auto room =
             std::max<std::int64_t>(1, static_cast<std::int64_t>((row.w - 30) / (width + 6)));
         const std::int64_t first = std::clamp<std::int64_t>(

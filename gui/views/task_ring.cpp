@@ -131,7 +131,8 @@ void draw_sort_ring(Scene& scene, TaskId map, Rect area) {
           ui.muted().in(scene.theme.text).centered());
   Rect middle =
       Rect{ring.center.x, ring.center.y}.centered(2 * (ring.radius - (ring.width / 2)), 44);
-  ui.text(middle.take_top(24), scene.words.count(filling.count, "record"), ui.title().centered());
+  ui.text(middle.take_top(24), scene.words.count(filling.count, "record"),
+          ui.title().sized(filling.count < 100'000 ? 16.5F : 13.5F).centered());
   ui.text(middle,
           scene.words(scene.is(StepKind::kSpill, map) ? "inside.spilling" : "inside.used",
                       {{"size", format_size(filling.bytes)}}),

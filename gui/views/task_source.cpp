@@ -89,7 +89,7 @@ void SourcePanel::draw(Scene& scene, TaskId task, Rect area) {
   scrolling_rows(ui, area, kRow, std::ssize(rows), first_line_, [&](std::int64_t index, Rect rect) {
     const SourceRow& row = rows[index];
     if (row.is_in_function && !running.empty()) {
-      ui.fill(rect.inset(-7, 0), scene.theme.soft(scene.theme.accent));
+      ui.fill(rect.inset(-7, 0), scene.theme.card.towards(scene.theme.accent, 0.2F));
       ui.fill({rect.x - 7, rect.y, 2.5F, rect.h}, scene.theme.accent);
     }
     ui.text(rect, row.text, ink.in(row.is_in_function ? scene.theme.text : scene.theme.muted));

@@ -38,6 +38,21 @@ std::vector<Chip> sort_like(Records emitted, Records spilled) {
   return chips_of(sorted);
 }
 
+/// What is in the buffer, where the spill's first column will have it.
+void draw_waiting(Scene& scene, Records waiting, Rect area) {
+  Rect column = area.take_left(area.w * 0.26F, area.w * 0.11F);
+  scene.ui.text(column.take_top(16, 3), scene.words("inside.as_emitted"), scene.ui.muted());
+  const auto rows = static_cast<std::size_t>(std::max(0.0F, column.h / kRow));
+  for (const event::Record* record : waiting.last(std::min(waiting.size(), rows))) {
+    const bool is_new = record == waiting.back() && scene.is(StepKind::kEmit, record->task);
+    draw_chip(scene, column.take_top(kRow - 4, 4), Chip::of(*record),
+              is_new ? eased(scene.motion) : 1);
+  }
+  area.take_top(20);
+  scene.ui.paragraph(area, scene.words("inside.no_spill_why"),
+                     scene.ui.label().in(scene.theme.muted));
+}
+
 void draw_chip_row(Scene& scene, Rect row, Records records, std::int64_t total,
                    std::int64_t bytes) {
   const float width = std::min(chip_width_for(records), row.w / 2);
@@ -112,12 +127,21 @@ void SpillPanel::draw(Scene& scene, TaskId map, Rect area) {
   Canvas& ui = scene.ui;
   const TaskRecords* const records = scene.session.records(map, true);
   const std::int64_t spills = scene.done(map, StepKind::kSpill);
-  if (spills == 0) {
-    area = panel(ui, area, scene.words("inside.no_spill"));
-    ui.paragraph(
-        area,
-        scene.words(scene.replay.job().reducers > 0 ? "inside.no_spill_why" : "partition.none"),
-        ui.label().in(scene.theme.muted));
+  const float disk = 26 + (kRow * (area.h > 430 ? 6 : 4));
+  if (scene.replay.job().reducers == 0) {
+    ui.paragraph(panel(ui, area, scene.words("inside.no_spill")), scene.words("partition.none"),
+                 ui.label().in(scene.theme.muted));
+    return;
+  }
+  const Records waiting =
+      records == nullptr
+          ? Records()
+          : Records(std::ranges::equal_range(emitted_by(scene, map, *records, scene.moment), spills,
+                                             {}, &event::Record::spill));
+  if (spills == 0 || (!waiting.empty() && !scene.is(StepKind::kSpill, map))) {
+    area = panel(ui, area, scene.words("inside.waiting", {{"n", spills}}));
+    draw_disk(scene, map, records, area.take_bottom(disk, 4));
+    draw_waiting(scene, waiting, area);
     return;
   }
   const event::Spill& spill = scene.trace.of<event::Spill>(map)[spills - 1];
@@ -125,7 +149,7 @@ void SpillPanel::draw(Scene& scene, TaskId map, Rect area) {
                scene.words("inside.spill_size", {{"in", spill.records_in},
                                                  {"out", spill.records},
                                                  {"time", format_duration(spill.duration())}}));
-  draw_disk(scene, map, records, area.take_bottom(26 + (kRow * (area.h > 380 ? 6 : 4)), 4));
+  draw_disk(scene, map, records, area.take_bottom(disk, 4));
   if (records != nullptr) {
     draw_columns(scene, *records, spill, scene.is(StepKind::kSpill, map) ? scene.motion : 1, area);
   } else {

@@ -69,7 +69,10 @@ void TimelineLanes::draw(Scene& scene, Rect area, std::span<const event::Attempt
 /// The wheel zooms, dragging pans, and the axis moves the playhead.
 void TimelineLanes::steer(Scene& scene, Rect axis) {
   const double whole = std::max(kShortestSpan, static_cast<double>(scene.trace.end().end_ns));
-  span_ = span_ > 0 ? span_ : whole;
+  if (span_ == 0) {  // from the first task on; zooming out shows the job's set-up before that
+    start_ = std::max(0.0, static_cast<double>(scene.replay.first_start()) - (whole / 50));
+    span_ = std::max(kShortestSpan, whole - start_);
+  }
   const Pointer pointer = scene.ui.pointer(area_);
   if (pointer.wheel != 0) {
     const double part = (scene.ui.mouse().x - area_.x) / area_.w;

@@ -88,8 +88,11 @@ class TimelineView final : public View {
 
   void draw_head(Scene& scene, Rect head) {
     Canvas& ui = scene.ui;
-    if (button(ui, head.take_right(96, 16), scene.words("flow.show_all"))) {
+    if (button(ui, head.take_right(80, 6), scene.words("flow.show_all"))) {
       lanes_.show_all();
+    }
+    if (button(ui, head.take_right(130, 16), scene.words("timeline.to_step"))) {
+      lanes_.zoom_to(scene.replay.span_of(scene.step));
     }
     const std::string name = scene.words("setting.threads");
     const std::int64_t chosen = scene.session.setup().settings.threads;
