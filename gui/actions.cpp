@@ -44,10 +44,15 @@ std::span<const Shortcut> shortcuts() {
 
 std::vector<Action> pressed_actions() {
   const ImGuiIO& io = ImGui::GetIO();
+  // A quick chord's modifier can be up again by the end of the frame in which its key went down.
+  int modifiers = io.KeyMods;
+  for (const ImGuiKey modifier : {ImGuiMod_Ctrl, ImGuiMod_Shift}) {
+    modifiers |= ImGui::IsKeyReleased(modifier) ? modifier : 0;
+  }
   std::vector<Action> actions;
   for (const Shortcut& shortcut : shortcuts()) {
     const auto is_pressed = [&](int chord) {
-      return (chord & ImGuiMod_Mask_) == io.KeyMods &&
+      return (chord & ImGuiMod_Mask_) == modifiers &&
              ImGui::IsKeyPressed(static_cast<ImGuiKey>(chord & ~ImGuiMod_Mask_), shortcut.repeats);
     };
     if (std::ranges::any_of(shortcut.chords, is_pressed) ||

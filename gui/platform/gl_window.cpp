@@ -18,7 +18,7 @@ namespace {
 std::string glfw_problem() {
   const char* description = nullptr;
   glfwGetError(&description);
-  return description != nullptr ? description : "OpenGL 3.0 is missing";
+  return description != nullptr ? description : "OpenGL 3.2 is missing";
 }
 
 /// Pictures are drawn by the software renderer that the set-up installs, so they need no driver.
@@ -101,7 +101,11 @@ void GlWindow::open(PixelSize size) {
   if (is_off_screen) {
     prefer_software_gl();
   }
-  glfwInitHint(GLFW_PLATFORM, is_off_screen ? GLFW_PLATFORM_NULL : GLFW_ANY_PLATFORM);
+  // Left to choose, GLFW tries Wayland first, which complains on stderr where there is none.
+  const bool is_x11 = environment_variable("DISPLAY") && !environment_variable("WAYLAND_DISPLAY");
+  glfwInitHint(GLFW_PLATFORM, is_off_screen ? GLFW_PLATFORM_NULL
+                              : is_x11      ? GLFW_PLATFORM_X11
+                                            : GLFW_ANY_PLATFORM);
   if (glfwInit() == 0 || (glfwGetPlatform() == GLFW_PLATFORM_NULL) != is_off_screen) {
     return;
   }

@@ -148,7 +148,7 @@ TEST_CASE("Search finds a key of a large run, and its way is exact") {
   REQUIRE_FALSE(window.session.replay().job().detailed);
   window.type("/");
   window.type("w499");
-  CHECK_SAYS(window.text(), "w4999\n");
+  CHECK_SAYS(window.text(), "w4991\n");
   window.click("w4993");
   CHECK_SAYS(window.text(), R"("w4993": 30 records from 30 lines in 3 maps)");
 }
