@@ -64,6 +64,7 @@ void Replay::summarise_tasks() {
   for (const TaskId id : tasks_) {
     TaskSummary& task = summaries_[position_of(id)];
     if (const auto* const attempt = trace_.last<event::Attempt>(id)) {
+      task.attempt = attempt;
       task.counters = event::counters_of(attempt->counters);
       if (task.first_step == INT64_MAX) {  // it had nothing to do
         task.first_step = task.last_step = story_.begin(Stage::kCommit);
@@ -120,13 +121,13 @@ std::int64_t Replay::done(TaskId task, StepKind kind, const Moment& moment) cons
 }
 
 bool Replay::has_begun(TaskId task, const Moment& moment) const {
-  const auto* const attempt = trace_.last<event::Attempt>(task);
+  const auto* const attempt = summary(task).attempt;
   return moment.time ? attempt != nullptr && attempt->start <= *moment.time
                      : summary(task).first_step <= moment.step;
 }
 
 bool Replay::has_finished(TaskId task, const Moment& moment) const {
-  const auto* const attempt = trace_.last<event::Attempt>(task);
+  const auto* const attempt = summary(task).attempt;
   return attempt != nullptr &&
          (moment.time ? attempt->end <= *moment.time : summary(task).last_step <= moment.step);
 }

@@ -83,6 +83,7 @@ class Replay {
 
  private:
   struct TaskSummary {
+    const event::Attempt* attempt = nullptr;
     Counters counters;
     std::int64_t first_step = INT64_MAX;
     std::int64_t last_step = INT64_MAX;

@@ -69,8 +69,6 @@ CallBlock::CallBlock(const CallBlockLabel& label, Bytes body) {
       label.end > INT64_MAX / 2) {
     throw Undecodable();
   }
-  // All keys fit in this, so the views into it stay valid.
-  keys.room_for(body.size() + (label.calls * kMostShared));
   calls.reserve(label.calls);
   Decoder decoder(body);
   event::ReduceCall call{{{label.task}}};
@@ -81,11 +79,18 @@ CallBlock::CallBlock(const CallBlockLabel& label, Bytes body) {
     call.outputs_before += std::exchange(call.outputs, decoder.take_up_to(kAnyAmount));
     call.start = call.end;
     call.end += decoder.take_up_to(kAnyAmount);
-    const char* const key = keys.end();
-    keys.append(call.key.substr(0, decoder.take_up_to(kMostShared)));
-    keys.append(decoder.take<Bytes>());
-    call.key = {key, keys.end()};
+    const std::size_t shared =
+        std::min<std::size_t>(decoder.take_up_to(kMostShared), call.key.size());
+    const auto rest = decoder.take<Bytes>();
+    char* const key = keys.extend(shared + rest.size());
+    std::ranges::copy(rest, std::copy_n(key - call.key.size(), shared, key));
+    call.key = {key, shared + rest.size()};
     calls.push_back(call);
+  }
+  // The keys have moved as their buffer grew.
+  for (const char* key = keys.data(); event::ReduceCall& each : calls) {
+    each.key = {key, each.key.size()};
+    key += each.key.size();
   }
   const double all_ticks = std::max(static_cast<double>(call.end), 1.0);
   for (Nanos start = label.start; event::ReduceCall& each : calls) {

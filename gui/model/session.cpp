@@ -1,6 +1,7 @@
 #include "gui/model/session.hpp"
 
 #include "core/base/error.hpp"
+#include "core/base/process.hpp"
 #include "core/input/listing.hpp"
 #include "core/scenario/rerun.hpp"
 
@@ -258,7 +259,10 @@ const TaskRecords* Session::records(TaskId task, bool wanted) {
   }
   if (wanted && !is_busy() && detail_problem_.empty()) {
     previewing_.start([run = run_, task](const std::atomic<bool>& cancel) {
-      const auto trace = rerun_for_detail(run->setup, run->replay.trace(), cancel)({.task = task});
+      Scenario setup = run->setup;
+      setup.settings.threads =
+          std::max(1, core_count() - 1);  // nobody asked for this, so frames come first
+      const auto trace = rerun_for_detail(setup, run->replay.trace(), cancel)({.task = task});
       return Preview{task, trace, TaskRecords(*trace, task)};
     });
   }

@@ -73,7 +73,7 @@ TEST_CASE("Playing stops where it was told to, and a paused window needs no fram
 
 TEST_CASE("The stage bar scrubs, on either clock") {
   Headless window(demo());
-  window.drag(window.where("Split").center(), window.where("Shuffle", -1).center());
+  window.drag(window.where("Split").center(), window.where("Shuffle").center());
   CHECK(window.session.step().stage == Stage::kShuffle);
   window.click("Measured");
   CHECK_SAYS(window.text(), "This is real time");
