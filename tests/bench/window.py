@@ -28,7 +28,7 @@ def time_window(bench: Bench, name: str, trace: Path) -> None:
 
 
 def frames(bench: Bench) -> None:
-    """The window, in ms: opening a trace, the 99th percentile of frames, the worst seek and change"""
+    """The window, in ms: opening, the 99th percentile of frames, the worst seek and change"""
     page = bench.scratch / "page.txt"
     with corpus.text(bench, "100mb.txt").open("rb") as text:
         page.write_bytes(b"".join(text.readlines(CLASSROOM_BYTES)))
