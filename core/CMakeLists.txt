@@ -1,21 +1,10 @@
-find_package(CLI11 REQUIRED)
-find_package(Crc32c REQUIRED)
-find_package(fmt REQUIRED)
-find_package(hwy REQUIRED)
-find_package(ICU REQUIRED COMPONENTS uc)
-find_package(libdeflate REQUIRED)
-find_package(nlohmann_json REQUIRED)
-find_package(pugixml REQUIRED)
-find_package(simdjson REQUIRED)
-find_package(simdutf REQUIRED)
-find_package(Threads REQUIRED)
-find_package(tomlplusplus REQUIRED)
-find_package(ZLIB REQUIRED)
-find_package(zstd REQUIRED)
+include(dependencies.cmake)
+find_program(MRSCOPE_PYTHON python3 DOC "The Python that runs job files")
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
 file(GLOB_RECURSE embedded RELATIVE "${PROJECT_SOURCE_DIR}" CONFIGURE_DEPENDS
   "${PROJECT_SOURCE_DIR}/assets/*.toml" "${PROJECT_SOURCE_DIR}/core/jobs/*"
+  "${PROJECT_SOURCE_DIR}/core/external/*.py" "${PROJECT_SOURCE_DIR}/core/cli/starter/*"
   "${PROJECT_SOURCE_DIR}/scenarios/demo.toml")
 list(TRANSFORM embedded PREPEND "${PROJECT_SOURCE_DIR}/" OUTPUT_VARIABLE embedded_paths)
 add_custom_command(OUTPUT embedded_files.cpp
@@ -29,7 +18,9 @@ set_source_files_properties("${CMAKE_CURRENT_BINARY_DIR}/embedded_files.cpp"
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/cli/main\\.cpp$")
 add_library(mrscope_core STATIC ${sources} embedded_files.cpp)
-target_include_directories(mrscope_core PUBLIC "${PROJECT_SOURCE_DIR}")
+target_include_directories(mrscope_core PUBLIC
+  "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>" "$<INSTALL_INTERFACE:include/mrscope>")
+target_compile_features(mrscope_core PUBLIC cxx_std_23)
 target_include_directories(mrscope_core SYSTEM PRIVATE "${XXHASH_INCLUDE_DIR}")
 target_link_libraries(mrscope_core
   PUBLIC fmt::fmt Threads::Threads
@@ -43,5 +34,25 @@ set_source_files_properties(cli/command_line.cpp PROPERTIES
   COMPILE_OPTIONS -Og SKIP_PRECOMPILE_HEADERS ON
   COMPILE_DEFINITIONS "MRSCOPE_VERSION=\"${PROJECT_VERSION}\"")
 
+set_source_files_properties(external/surroundings.cpp PROPERTIES
+  SKIP_PRECOMPILE_HEADERS ON COMPILE_DEFINITIONS "MRSCOPE_PYTHON=\"${MRSCOPE_PYTHON}\"")
+
 add_executable(mrscope cli/main.cpp)
 target_link_libraries(mrscope PRIVATE mrscope_core)
+
+# find_package(mrscope) works on an installed copy, and on the build folder.
+include(CMakePackageConfigHelpers)
+set_target_properties(mrscope_core PROPERTIES EXPORT_NAME mrscope)
+set_target_properties(mrscope PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+install(TARGETS mrscope)
+install(TARGETS mrscope_core EXPORT mrscope ARCHIVE DESTINATION lib)
+install(DIRECTORY . DESTINATION include/mrscope/core FILES_MATCHING PATTERN "*.hpp")
+install(EXPORT mrscope NAMESPACE mrscope:: FILE mrscope-targets.cmake DESTINATION lib/cmake/mrscope)
+export(EXPORT mrscope NAMESPACE mrscope:: FILE "${PROJECT_BINARY_DIR}/mrscope-targets.cmake")
+configure_file(mrscope-config.cmake.in "${PROJECT_BINARY_DIR}/mrscope-config.cmake" @ONLY)
+write_basic_package_version_file("${PROJECT_BINARY_DIR}/mrscope-config-version.cmake"
+  COMPATIBILITY SameMinorVersion)
+install(FILES "${PROJECT_BINARY_DIR}/mrscope-config.cmake"
+  "${PROJECT_BINARY_DIR}/mrscope-config-version.cmake" dependencies.cmake
+  DESTINATION lib/cmake/mrscope)
+configure_file(dependencies.cmake "${PROJECT_BINARY_DIR}/dependencies.cmake" COPYONLY)

@@ -3,7 +3,6 @@ find_package(glad REQUIRED)
 find_package(glfw3 3.4 REQUIRED)
 find_package(imgui REQUIRED)
 find_package(PNG REQUIRED)
-find_package(reproc++ REQUIRED)
 find_program(MRSCOPE_FFMPEG ffmpeg)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
@@ -11,7 +10,7 @@ list(FILTER sources EXCLUDE REGEX "/gui/main\\.cpp$")
 add_library(mrscope_gui STATIC ${sources})
 target_link_libraries(mrscope_gui
   PUBLIC mrscope_core imgui::imgui
-  PRIVATE Fontconfig::Fontconfig glad::glad glfw PNG::PNG reproc++)
+  PRIVATE Fontconfig::Fontconfig glad::glad glfw PNG::PNG)
 target_compile_definitions(mrscope_gui PRIVATE "MRSCOPE_FFMPEG=\"${MRSCOPE_FFMPEG}\"")
 # A frame has time to spare at this level, and the first build is much shorter.
 target_compile_options(mrscope_gui PRIVATE -O1)

@@ -35,6 +35,9 @@ std::string suggestion(const CLI::App& app) {
     for (const std::string& name : option->get_lnames()) {
       names.push_back("--" + name);
     }
+    for (const std::string& name : option->get_snames()) {
+      names.push_back("-" + name);
+    }
   }
   if (unknown.empty()) {
     return "";
@@ -62,6 +65,11 @@ Command Command::subcommand(const std::string& name, const std::string& about,
   return Command(*app_->add_subcommand(name, about)->footer("Example:\n  " + example));
 }
 
+void Command::describe(const std::string& name, const std::string& about,
+                       const std::string& example) {
+  app_->name(name)->description(about)->footer("Example:\n  " + example);
+}
+
 void Command::required(const std::string& name, std::string& into, const std::string& help) {
   app_->add_option(name, into, help)->required()->type_name("");
 }
@@ -83,26 +91,31 @@ void Command::optional(const std::string& name, const std::string& value_name, s
   }
 }
 
+void Command::each(const std::string& name, const std::string& value_name, const std::string& help,
+                   const Take& take) {
+  app_->allow_non_standard_option_names();  // Hadoop's have one dash
+  app_->add_option(name, help)->type_name(value_name)->each(take)->take_all();
+}
+
+void Command::repeated(const std::string& name, const std::string& value_name,
+                       const std::string& help, const Take& take) {
+  each(name, value_name, help, take);
+  app_->get_option(name)->expected(1, CLI::detail::expected_max_vector_size)->allow_extra_args();
+}
+
 void Command::flag(const std::string& name, bool& into, const std::string& help) {
   app_->add_flag(name, into, help);
 }
 
 void Command::settings(Settings& into) {
-  const auto set_property = [&into](const std::string& assignment) {
-    const std::size_t equals = assignment.find('=');
-    if (equals == std::string::npos) {
-      throw Refusal("-D takes key=value, not \"{}\"", assignment);
-    }
-    into.set_property(trimmed(std::string_view(assignment).substr(0, equals)),
-                      std::string_view(assignment).substr(equals + 1));
-  };
-  app_->add_option("-D", "Set a Hadoop property; see docs/commands.md")
-      ->type_name("KEY=VALUE")
-      ->each(set_property)
-      ->take_all();
+  each("-D", "KEY=VALUE", "Set a Hadoop property; see docs/commands.md",
+       [&into](const std::string& assignment) { set_property_from(into, assignment); });
   for (const Option& option : options()) {
     const std::string name(option.names.front());
     const std::string help(option.help);
+    if (app_->get_option_no_throw("-" + name) != nullptr) {
+      continue;  // Streaming's -combiner, which names a command
+    }
     if (option.kind == Option::Kind::kFlag) {
       app_->add_option_function<std::string>(
               "--" + name, [&into, name](const std::string& value) { into.set(name, value); }, help)
@@ -112,9 +125,11 @@ void Command::settings(Settings& into) {
       app_->add_flag_callback("--" + name, [&into, name] { into.set(name, "true"); }, help);
     }
   }
-  app_->add_flag_callback(
-          "--no-combiner", [&into] { into.combiner = false; }, "Do not run it")
-      ->excludes("--combiner");
+  CLI::Option* const no_combiner = app_->add_flag_callback(
+      "--no-combiner", [&into] { into.combiner = false; }, "Do not run the combiner");
+  if (CLI::Option* const combiner = app_->get_option_no_throw("--combiner")) {
+    no_combiner->excludes(combiner);
+  }
   app_->add_flag("--no-trace", into.no_trace, "Write no trace")->excludes("--trace");
 }
 
@@ -158,6 +173,14 @@ int run_command_line(int argc, const char* const* argv,
     print_note("error", describe_failure(std::current_exception()));
     return kExitFailed;
   }
+}
+
+void set_property_from(Settings& settings, std::string_view assignment) {
+  const std::size_t equals = assignment.find('=');
+  if (equals == std::string::npos) {
+    throw Refusal("-D takes key=value, not \"{}\"", assignment);
+  }
+  settings.set_property(trimmed(assignment.substr(0, equals)), assignment.substr(equals + 1));
 }
 
 void print_note(std::string_view label, std::string_view text) {

@@ -23,11 +23,21 @@ class Command {
 
   Command subcommand(const std::string& name, const std::string& about, const std::string& example);
 
+  /// For a program that is one command.
+  void describe(const std::string& name, const std::string& about, const std::string& example);
+
   // A name without dashes is positional. What `into` refers to must outlast the parsing.
   void required(const std::string& name, std::string& into, const std::string& help);
   void required(const std::string& name, std::vector<std::string>& into, const std::string& help);
   void optional(const std::string& name, const std::string& value_name, std::string& into,
                 const std::string& help, const std::vector<std::string>& choices = {});
+  using Take = std::function<void(const std::string&)>;
+  /// May be given any number of times, each with one value.
+  void each(const std::string& name, const std::string& value_name, const std::string& help,
+            const Take& take);
+  /// The same, each with one value or more.
+  void repeated(const std::string& name, const std::string& value_name, const std::string& help,
+                const Take& take);
   void flag(const std::string& name, bool& into, const std::string& help);
   /// The flags of job/settings.hpp, and -D.
   void settings(Settings& into);
@@ -43,6 +53,9 @@ class Command {
 /// message on stderr and an exit status.
 int run_command_line(int argc, const char* const* argv,
                      const std::function<void(Command)>& declare);
+
+/// Takes KEY=VALUE, as -D does.
+void set_property_from(Settings& settings, std::string_view assignment);
 
 /// Prints a line to stderr, with nothing in it that a terminal would obey.
 void print_note(std::string_view label, std::string_view text);

@@ -8,6 +8,9 @@ int main(int argc, char** argv) {
   };
   return run_command_line(argc, argv, [&](Command mrscope) {
     add_run_command(mrscope);
+    add_stream_command(mrscope);
+    add_new_command(mrscope);
+    add_shake_command(mrscope);
     add_window_commands(mrscope, hand_over, hand_over);
     add_why_command(mrscope);
     add_check_command(mrscope);

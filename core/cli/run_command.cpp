@@ -4,6 +4,7 @@
 #include "core/base/process.hpp"
 #include "core/cli/commands.hpp"
 #include "core/cli/summary.hpp"
+#include "core/external/load_job.hpp"
 #include "core/jobs/built_in.hpp"
 
 namespace mrscope {
@@ -23,14 +24,25 @@ std::string job_list() {
 }
 
 ExitStatus run(Settings settings, const std::vector<std::string>& paths) {
-  const Job& job = find_job(settings.job);
+  if (!is_user_code(settings.job)) {
+    find_job(settings.job);  // a wrong name explains more than a missing path does
+  }
+  take_paths(settings, paths);
+  return run_and_report(load_job(settings, &catch_interrupts()), settings);
+}
+
+}  // namespace
+
+void take_paths(Settings& settings, const std::vector<std::string>& paths) {
   if (paths.size() < 2) {
-    throw Refusal("give the input and then OUT, a new folder: mrscope run {} {} out", job.name,
+    throw Refusal("give the input and then OUT, a new folder: mrscope run {} {} out", settings.job,
                   paths.front());
   }
   settings.inputs.assign(paths.begin(), paths.end() - 1);
   settings.output = paths.back();
+}
 
+ExitStatus run_and_report(const Job& job, const Settings& settings) {
   const RunResult result = [&] {
     ProgressBar bar;
     return run_job(job, settings, {.cancel = &catch_interrupts(), .on_progress = [&](Progress now) {
@@ -41,18 +53,17 @@ ExitStatus run(Settings settings, const std::vector<std::string>& paths) {
   return result.succeeded() ? kExitDone : kExitFailed;
 }
 
-}  // namespace
-
 void add_run_command(Command mrscope) {
   const auto arguments = std::make_shared<RunArguments>();
   Command command = mrscope.subcommand(
       "run", "Run a job, and record it",
       "mrscope run wordcount words.txt out --mappers 3 --reducers 2 --combiner" + job_list());
-  command.required("JOB", arguments->settings.job, "One of the jobs below");
+  command.required("JOB", arguments->settings.job, "A Python job file, or one of the jobs below");
   command.required(
       "PATHS", arguments->paths,
       "IN... OUT: files, folders or patterns to read, then a new folder or a table store");
   command.settings(arguments->settings);
+  add_side_files_flag(command, "--files", arguments->settings);
   command.action([=] { return run(arguments->settings, arguments->paths); });
 }
 

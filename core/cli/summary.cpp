@@ -1,5 +1,7 @@
 #include "core/cli/summary.hpp"
 
+#include <ranges>
+
 #include "core/base/numbers.hpp"
 #include "core/base/process.hpp"
 #include "core/base/text.hpp"
@@ -127,6 +129,22 @@ std::string where_things_are(const RunResult& result) {
   return lines;
 }
 
+void print_logs(const RunResult& result) {
+  constexpr std::int64_t kMostLines = 20;
+  std::int64_t lines = 0;
+  for (const RunResult::Task& task : result.tasks) {
+    for (const auto line : task.log | std::views::split('\n')) {
+      if (!line.empty() && ++lines <= kMostLines) {
+        print_note(task.id.name(), shortened(std::string_view(line), 200));
+      }
+    }
+  }
+  if (lines > kMostLines) {
+    print_note("note",
+               "the tasks printed more. A trace keeps their logs: see `mrscope trace export`");
+  }
+}
+
 }  // namespace
 
 ProgressBar::~ProgressBar() {
@@ -144,6 +162,7 @@ void ProgressBar::show(Progress progress) {
 }
 
 void print_summary(const RunResult& result, const Settings& settings) {
+  print_logs(result);
   for (const std::string& note : result.notes) {
     print_note("note", note);
   }

@@ -10,11 +10,13 @@ struct WhyArguments {
   std::string trace;
   std::string key;
   std::string language = "en";
+  bool trust = false;
 };
 
 ExitStatus why(const WhyArguments& arguments) {
   const Replay replay(arguments.trace);
-  const Scenario scenario = scenario_of(replay.trace());
+  Scenario scenario = scenario_of(replay.trace());
+  scenario.trusted = arguments.trust;
   const Lineage lineage = follow_key(
       replay, arguments.key, rerun_for_detail(scenario, replay.trace(), catch_interrupts()));
   const Words& words = Words::in(arguments.language);
@@ -40,6 +42,8 @@ void add_why_command(Command mrscope) {
   command.required("KEY", arguments->key, "The key. Put -- before one that starts with a dash");
   command.optional("--language", "CODE", arguments->language, "en (the default) or zh",
                    {"en", "zh"});
+  command.flag("--trust", arguments->trust,
+               "Let a Python or Streaming job run again, as a trace of over 1 MiB of input needs");
   command.action([=] { return why(*arguments); });
 }
 

@@ -22,6 +22,18 @@ std::vector<InputFile> as_utf8(std::vector<InputFile> files, const Settings& set
   return files;
 }
 
+/// The old API has no largest split size. It takes the input's size over the maps that it aims at.
+Settings split_rule(const Job& job, Settings settings, std::span<const InputFile> files) {
+  if (job.old_api_maps > 0) {
+    std::int64_t bytes = 0;
+    for (const InputFile& file : files) {
+      bytes += file.size;
+    }
+    settings.split_max_bytes = std::max<std::int64_t>(bytes / job.old_api_maps, 1);
+  }
+  return settings;
+}
+
 void check_limits(const Settings& settings, std::span<const Split> splits) {
   if (std::ssize(splits) * settings.reducers > limits::kFetches) {
     throw Refusal("{} and {} would pass the limit of {} fetches. Use fewer of either",
@@ -50,7 +62,7 @@ event::Partitioning partitioning_of(const Job& job) {
   if (job.partitions_by_range) {
     return event::Partitioning::kRange;
   }
-  return job.partition_number ? event::Partitioning::kNumber : event::Partitioning::kHash;
+  return !job.partition_label.empty() ? event::Partitioning::kNumber : event::Partitioning::kHash;
 }
 
 }  // namespace
@@ -60,7 +72,7 @@ JobPlan::JobPlan(const Job& job, const Settings& settings, std::vector<InputFile
     : job(job),
       settings(settings),
       files(as_utf8(std::move(listed), settings, scratch, stop)),
-      splits(plan_splits(files, settings)),
+      splits(plan_splits(files, split_rule(job, settings, files))),
       partitioner(make_partitioner(job, settings, files)) {
   check_limits(settings, splits);
   for (std::int64_t map = 0; map < std::ssize(splits); ++map) {
@@ -96,6 +108,8 @@ bool JobPlan::record(Recorder& recorder) const {
       .boundaries = {boundaries.begin(), boundaries.end()},
       .detailed = texts.has_value(),
       .source = job.source,
+      .opaque_maps = job.map_calls == Job::Calls::kOpaque,
+      .opaque_reducers = job.reduce_calls == Job::Calls::kOpaque,
   };
   const auto changes = settings.changes();
   for (const auto& [name, value] : changes) {

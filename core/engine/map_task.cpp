@@ -10,8 +10,10 @@ void map_lines(const TaskScope& scope, const InputFile& file, const Split& split
                SplitRemarks& remarks, RecordSink& output) {
   RecordBatch batch(output);
   const std::unique_ptr<AnyMapper> mapper = scope.job.make_mapper();
-  mapper->attach(
-      {&scope.settings, &scope.counters, &batch, &remarks, static_cast<Int>(split.file)});
+  TaskContext context = scope.context(batch);
+  context.remarks = &remarks;
+  context.input_file = static_cast<Int>(split.file);
+  mapper->attach(context);
   mapper->setup();
   batch.flush();
 
@@ -23,6 +25,7 @@ void map_lines(const TaskScope& scope, const InputFile& file, const Split& split
     read.end_byte = block->offset + std::ssize(block->text);
     read.checksum = crc32(block->text, static_cast<std::uint32_t>(read.checksum));
 
+    mapper->look_ahead(block->offset, block->text);
     batch.borrow_from(block->text);
     block->each_line([&](Line line) {
       remarks.begin_line(line.text);

@@ -14,10 +14,9 @@ std::string attempt_name(TaskId task) {
 }
 
 bool is_part_file(const fs::path& path) {
-  constexpr std::size_t kPrefix = 7;
   const std::string name = path.filename();
-  return (name.starts_with("part-r-") || name.starts_with("part-m-")) && name.size() > kPrefix &&
-         name.find_first_not_of("0123456789", kPrefix) == std::string::npos;
+  const std::string start = name.substr(0, name.find_last_not_of("0123456789") + 1);
+  return start != name && (start == "part-r-" || start == "part-m-" || start == "part-");
 }
 
 bool is_same_path(const fs::path& a, const fs::path& b) {

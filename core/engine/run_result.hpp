@@ -23,6 +23,8 @@ struct RunResult {
     std::int64_t split_start = 0;
     std::int64_t split_length = 0;
     std::int64_t spills = 0;
+    /// What its code printed.
+    std::string log;
   };
 
   struct Table {

@@ -4,6 +4,7 @@
 
 #include "core/base/error.hpp"
 #include "core/engine/reduce_task.hpp"
+#include "core/input/encoding.hpp"
 
 namespace mrscope {
 
@@ -45,9 +46,15 @@ Outcome TaskRunner::run(TaskId task, Scheduler::Slot slot, const std::atomic<boo
       failure_ = failure_ ? failure_ : std::current_exception();
     }
   };
-  guarded([&] { run_attempt(state, stop); });
+  TaskState shared{.is_map = task.is_map(), .index = task.index, .stop = &stop};
+  guarded([&] { run_attempt(state, shared); });
+  shared.kept.reset();
+  attempt.log = shared.log.text();
   attempt.end = state.recorder.now();
   guarded([&] {
+    if (!attempt.log.empty()) {
+      state.recorder.record(event::Log{{task}, attempt.log});
+    }
     state.recorder.record(event::Attempt{{{task}, attempt.start, attempt.end},
                                          attempt.thread,
                                          outcome,
@@ -57,11 +64,12 @@ Outcome TaskRunner::run(TaskId task, Scheduler::Slot slot, const std::atomic<boo
   return outcome;
 }
 
-void TaskRunner::run_attempt(SlotState& slot, const std::atomic<bool>& stop) {
+void TaskRunner::run_attempt(SlotState& slot, TaskState& state) {
   const TaskId task = slot.attempt.id;
   std::optional<DetailRecorder> detail;
   if (focus_ && focus_->task.value_or(task) == task) {
     detail.emplace(slot.recorder, plan_.job, plan_.partitioner, task, *focus_);
+    state.is_watched = true;
   }
   const TaskScope scope{.task = task,
                         .job = plan_.job,
@@ -71,12 +79,17 @@ void TaskRunner::run_attempt(SlotState& slot, const std::atomic<bool>& stop) {
                         .counters = slot.attempt.counters,
                         .recorder = slot.recorder,
                         .detail = detail ? &*detail : nullptr,
-                        .stop = stop,
-                        .progress = progress_[position_of(task)]};
+                        .stop = *state.stop,
+                        .progress = progress_[position_of(task)],
+                        .state = &state};
   scope.check_stop();
   if (task.is_map()) {
     const Split& split = plan_.splits[task.index];
     const InputFile& file = plan_.files[split.file];
+    state.input_name = file.name;
+    state.split_start = split.start;
+    state.split_length = split.length;
+    state.line_at = [&file](std::int64_t offset) { return line_number_at(file, offset); };
     SortBuffer& buffer = slot.sort_buffer ? *slot.sort_buffer : slot.sort_buffer.emplace();
     slot.map = run_map_task(scope, file, split, buffer, output_.part_folder(task));
     slot.part = slot.map.part;

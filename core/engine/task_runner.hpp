@@ -41,7 +41,7 @@ class TaskRunner {
     std::optional<PartFile> part;
   };
 
-  void run_attempt(SlotState& slot, const std::atomic<bool>& stop);
+  void run_attempt(SlotState& slot, TaskState& state);
   std::size_t position_of(TaskId task) const;
 
   const JobPlan& plan_;

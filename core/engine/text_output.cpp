@@ -3,9 +3,11 @@
 namespace mrscope {
 namespace {
 
-File create_part(TaskId task, const fs::path& folder) {
+File create_part(const TaskScope& scope, const fs::path& folder) {
   fs::create_directories(folder);
-  return File::create(folder / part_name(task));
+  return File::create(folder / (scope.job.old_api_maps > 0
+                                    ? fmt::format("part-{:05}", scope.task.index)
+                                    : part_name(scope.task)));
 }
 
 void print(const TypeInfo& type, Bytes bytes, Buffer<char>& out) {
@@ -27,13 +29,15 @@ TextOutput::TextOutput(const TaskScope& scope, const fs::path& folder)
       type_(scope.task.is_map() ? scope.job.map_output : scope.job.reduce_output),
       separator_(type_.key.is_nothing || type_.value.is_nothing ? Bytes()
                                                                 : scope.settings.separator),
-      file_(create_part(scope.task, folder)) {}
+      file_(create_part(scope, folder)) {}
 
 void TextOutput::write(std::span<const Record> records) {
   constexpr std::size_t kWriteBlock = 256 * kKiB;
   for (const Record& record : records) {
     print(type_.key, record.key, pending_);
-    for (const char byte : separator_) {
+    const bool lacks_one = type_.key.is_absent != nullptr &&
+                           (type_.key.is_absent(record.key) || type_.value.is_absent(record.value));
+    for (const char byte : lacks_one ? Bytes() : separator_) {
       pending_.push_back(byte);
     }
     print(type_.value, record.value, pending_);

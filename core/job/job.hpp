@@ -54,6 +54,18 @@ struct Job {
 
   std::optional<TableTarget> table;
 
+  /// How well the engine can tell which call a record came from.
+  enum class Calls : std::uint8_t {
+    kDirect,     // it is emitted during the call
+    kInBatches,  // it is emitted later, but the code says which call it belongs to
+    kOpaque,     // lines go into a script and lines come out
+  };
+  Calls map_calls = Calls::kDirect;
+  Calls reduce_calls = Calls::kDirect;
+  /// Above 0, the job follows Hadoop's old API: its files are part-00000 and so on, and its splits
+  /// aim at this many maps.
+  std::int64_t old_api_maps = 0;
+
   bool combines(const Settings& settings) const {
     return make_combiner && settings.reducers > 0 &&
            settings.combiner.value_or(combines_by_default);

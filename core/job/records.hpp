@@ -48,6 +48,8 @@ struct TypeInfo {
   /// Nothing takes no column of the output, like Hadoop's NullWritable.
   bool is_nothing = false;
   void (*print)(Bytes bytes, Buffer<char>& text) = nullptr;
+  /// For a type of which only some values take no column, such as Python's None. May be null.
+  bool (*is_absent)(Bytes bytes) = nullptr;
 
   std::size_t serialised_size(Bytes bytes) const {
     return bytes.size() + (is_text ? vint_size(bytes.size()) : 0);

@@ -156,6 +156,7 @@ std::vector<Option> make_options() {
       size({"hbase.hregion.max.filesize"}, &S::region_bytes, 1),
       size({"hbase.mapreduce.hfileoutputformat.blocksize"}, &S::hfile_block_bytes, 1, 16 * kMiB),
       whole({"mrscope.sample.seed"}, &S::seed, 0, INT32_MAX),
+      whole({"mrscope.value.order"}, &S::value_order, 0, INT32_MAX),
   };
 }
 

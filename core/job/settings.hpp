@@ -54,6 +54,8 @@ struct Settings {
   std::string separator = "\t";
   /// Picks the lines that a range partitioner samples.
   std::int64_t seed = 1;
+  /// The order of a key's values: 0 as they arrive, 1 reversed, any other shuffled with that seed.
+  std::int64_t value_order = 0;
   /// Properties that the engine does not know. A job may.
   std::map<std::string, std::string, std::less<>> properties;
 

@@ -8,6 +8,7 @@
 #include "core/job/groups.hpp"
 #include "core/job/record_batch.hpp"
 #include "core/job/settings.hpp"
+#include "core/job/task_state.hpp"
 
 namespace mrscope {
 
@@ -30,6 +31,11 @@ struct TaskContext {
   // Only in a map task:
   LineRemarks* remarks = nullptr;
   Int input_file = 0;
+
+  TaskState* task = nullptr;
+  /// A reducer that makes its calls in batches calls this when it has emitted all of one call's
+  /// output. Empty for a combiner.
+  std::function<void()> end_call;
 };
 
 class TaskCode {
@@ -66,6 +72,8 @@ class AnyMapper : public TaskCode {
  public:
   /// Called for each line, without its line end.
   virtual void map(Offset offset, Text line) = 0;
+  /// Shows the lines that map() is about to get, to a mapper that makes its calls in batches.
+  virtual void look_ahead(Offset /*offset*/, Text /*lines*/) {}
 
  protected:
   /// Which of the job's input files the line is from, counted from 0 in the order they were named.
@@ -90,6 +98,8 @@ class Mapper : public AnyMapper {
 class AnyReducer : public TaskCode {
  public:
   virtual void reduce_group(Groups& group) = 0;
+  /// Called after the last group, for a reducer that makes its calls in batches.
+  virtual void finish_calls() {}
 };
 
 template <class K, class V, class OutK = K, class OutV = V>

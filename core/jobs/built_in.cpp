@@ -42,8 +42,8 @@ const Job& find_job(std::string_view name) {
     }
     names.emplace_back(job.name);
   }
-  throw Refusal("there is no job \"{}\". Did you mean {}? The jobs are {}", shortened(name, 60),
-                nearest_name(name, names), fmt::join(names, ", "));
+  throw Refusal("there is no job \"{}\". Did you mean {}? The jobs are {}, and any .py file",
+                shortened(name, 60), nearest_name(name, names), fmt::join(names, ", "));
 }
 
 }  // namespace mrscope

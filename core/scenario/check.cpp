@@ -2,15 +2,15 @@
 
 #include <fmt/ranges.h>
 
+#include <condition_variable>
 #include <pugixml.hpp>
 #include <sstream>
+#include <thread>
 
 #include "core/base/binary_text.hpp"
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
-#include "core/engine/job_plan.hpp"
 #include "core/engine/remarks.hpp"
-#include "core/jobs/built_in.hpp"
 #include "core/scenario/scenario_run.hpp"
 #include "core/table/table.hpp"
 
@@ -128,13 +128,15 @@ Problems compare_failure(const Expectations& expect, const std::string& error) {
   return {};
 }
 
-Problems run_and_compare(const Scenario& scenario, const RunControl& control) {
+Problems run_and_compare(const Scenario& scenario, const RunControl& control, bool is_submission) {
   const Expectations& expect = scenario.expect;
   std::optional<ScenarioRun> run;
   try {
     run.emplace(scenario, control);
   } catch (const Refusal& refusal) {
     return compare_failure(expect, refusal.what());
+  } catch (const Error& problem) {
+    return {printable(problem.what())};
   }
   const RunResult& result = run->result();
   if (result.outcome == event::Outcome::kKilled) {
@@ -153,6 +155,7 @@ Problems run_and_compare(const Scenario& scenario, const RunControl& control) {
   for (const RunResult::Task* map : result.maps_in_file_order()) {
     spills.push_back(map->spills);
   }
+  compare(problems, "rounds", expect.rounds, std::int64_t{std::ssize(run->rounds())});
   compare(problems, "maps", expect.maps, result.maps);
   compare(problems, "reducers", expect.reducers, result.reducers);
   compare(problems, "spills", expect.spills,
@@ -166,49 +169,109 @@ Problems run_and_compare(const Scenario& scenario, const RunControl& control) {
     compare_table(problems, expect, *run);
   }
   // A property that is not honoured would quietly make this a check of some other run.
-  std::ranges::move(unhonoured_properties(find_job(scenario.settings.job), scenario.settings),
-                    std::back_inserter(problems));
+  // A submission, though, is free to reach the answer without it.
+  for (const ScenarioRun::Round& round : run->rounds()) {
+    for (const std::string& sentence : round.unhonoured) {
+      if (!is_submission && !std::ranges::contains(problems, sentence)) {
+        problems.push_back(sentence);
+      }
+    }
+  }
   return problems;
 }
 
-void add_scenarios(const fs::path& folder, std::vector<fs::path>& found) {
-  for (const fs::path& entry : list_folder(folder)) {
+/// A flag that is set when another is, or when time is up.
+class Deadline {
+ public:
+  Deadline(const std::atomic<bool>* cancel, Nanos limit)
+      : watcher_([this, cancel, limit](const std::stop_token& leave) {
+          const Stopwatch clock;
+          std::mutex mutex;
+          std::unique_lock lock(mutex);
+          while (!leave.stop_requested() && !stop) {
+            std::condition_variable_any().wait_for(lock, leave, std::chrono::milliseconds(10),
+                                                   [] { return false; });
+            has_passed = limit > 0 && clock.elapsed() > limit;
+            stop = has_passed || (cancel != nullptr && *cancel);
+          }
+        }) {}
+
+  std::atomic<bool> stop = false;
+  std::atomic<bool> has_passed = false;
+
+ private:
+  std::jthread watcher_;
+};
+
+void use_submission(Scenario& scenario, const fs::path& submission) {
+  for (Scenario& later : scenario.then) {
+    if (later.settings.job == scenario.settings.job) {
+      later.settings.job = submission;
+    }
+  }
+  scenario.settings.job = submission;
+  // Each submission would write over the one before.
+  scenario.settings.output = scenario.settings.trace = scenario.settings.report = "";
+}
+
+using Extensions = std::array<std::string_view, 2>;
+
+void add_files(const fs::path& path, const Extensions& extensions, std::vector<fs::path>& found) {
+  for (const fs::path& entry : list_folder(path)) {
     if (entry.filename().native().starts_with('.')) {
       continue;
     }
     if (fs::is_directory(entry) && !fs::is_symlink(entry)) {
-      add_scenarios(entry, found);
-    } else if (entry.extension() == ".toml" || entry.extension() == ".TOML") {
+      add_files(entry, extensions, found);
+    } else if (std::ranges::contains(extensions, entry.extension().native())) {
       found.push_back(entry);
     }
   }
 }
 
-}  // namespace
-
-std::vector<fs::path> find_scenarios(std::span<const std::string> paths) {
+std::vector<fs::path> find_files(std::span<const std::string> paths, const Extensions& extensions,
+                                 std::string_view what) {
   std::vector<fs::path> found;
   for (const std::string& path : paths) {
     const std::size_t before = found.size();
     if (fs::is_directory(path)) {
-      add_scenarios(path, found);
+      add_files(path, extensions, found);
     } else if (fs::exists(path)) {
       found.emplace_back(path);
     }
     if (found.size() == before) {
-      throw Refusal("there is no scenario (a .toml file) at {}", path);
+      throw Refusal("there is no {} (a {} file) at {}", what, extensions.front(), path);
     }
   }
   return found;
 }
 
-CheckResult check_scenario(const fs::path& path, const RunControl& control) {
+}  // namespace
+
+std::vector<fs::path> find_scenarios(std::span<const std::string> paths) {
+  return find_files(paths, {".toml", ".TOML"}, "scenario");
+}
+
+std::vector<fs::path> find_submissions(std::span<const std::string> paths) {
+  return find_files(paths, {".py", ".PY"}, "job file");
+}
+
+CheckResult check_scenario(const fs::path& path, const CheckOptions& options) {
   const Stopwatch clock;
-  CheckResult result{.path = path};
+  CheckResult result{.path = path, .submission = options.submission};
   try {
-    const Scenario scenario = load_scenario(path);
+    Scenario scenario = load_scenario(path);
+    scenario.trusted = true;  // to ask for a check is to ask for a run
     result.title = scenario.title;
-    result.problems = run_and_compare(scenario, control);
+    const bool is_submission = !options.submission.empty();
+    if (is_submission) {
+      use_submission(scenario, options.submission);
+    }
+    const Deadline deadline(options.cancel, options.time_limit);
+    result.problems = run_and_compare(scenario, {.cancel = &deadline.stop}, is_submission);
+    if (deadline.has_passed) {
+      result.problems = {"it passed the time limit of " + format_duration(options.time_limit)};
+    }
     result.verdict =
         result.problems.empty() ? CheckResult::Verdict::kPassed : CheckResult::Verdict::kFailed;
   } catch (const Refusal& refusal) {
@@ -231,7 +294,8 @@ std::string junit_xml(std::span<const CheckResult> results) {
     // printable() keeps out the control characters that XML cannot hold in any form.
     const std::string path = printable(result.path.native());
     pugi::xml_node test = suite.append_child("testcase");
-    test.append_attribute("classname") = path.c_str();
+    test.append_attribute("classname") =
+        (result.submission.empty() ? path : printable(result.submission.native())).c_str();
     test.append_attribute("name") = (result.title.empty() ? path : printable(result.title)).c_str();
     test.append_attribute("time") =
         fmt::format("{:.3f}", static_cast<double>(result.duration) / 1e9).c_str();

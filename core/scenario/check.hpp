@@ -12,6 +12,7 @@ struct CheckResult {
   enum class Verdict : std::uint8_t { kPassed, kFailed, kInvalid };
 
   fs::path path;
+  fs::path submission;
   std::string title;
   Verdict verdict = Verdict::kPassed;
   /// Each way in which the run was not as expected, or why the file is not valid.
@@ -22,8 +23,19 @@ struct CheckResult {
 /// The files named, and the .toml files anywhere in the folders named. Finding none is a Refusal.
 std::vector<fs::path> find_scenarios(std::span<const std::string> paths);
 
+/// The same for .py files.
+std::vector<fs::path> find_submissions(std::span<const std::string> paths);
+
+struct CheckOptions {
+  const std::atomic<bool>* cancel = nullptr;
+  /// A job file to run in place of the scenario's own.
+  fs::path submission;
+  /// 0 means none.
+  Nanos time_limit = 0;
+};
+
 /// Runs a scenario and holds the result against its expectations.
-CheckResult check_scenario(const fs::path& path, const RunControl& control = {});
+CheckResult check_scenario(const fs::path& path, const CheckOptions& options = {});
 
 std::string junit_xml(std::span<const CheckResult> results);
 

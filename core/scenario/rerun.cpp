@@ -1,6 +1,8 @@
 #include "core/scenario/rerun.hpp"
 
 #include "core/base/error.hpp"
+#include "core/external/load_job.hpp"
+#include "core/external/properties.hpp"
 #include "core/scenario/scenario_run.hpp"
 
 namespace mrscope {
@@ -19,10 +21,27 @@ bool read_the_same(const Trace& first, const Trace& again) {
          });
 }
 
+/// Whether the same code ran, and each task that ran again counted the same.
+bool did_the_same(const Trace& first, const Trace& again) {
+  return first.job().source == again.job().source &&
+         std::ranges::all_of(again.all<event::Attempt>(), [&](const event::Attempt& attempt) {
+           const auto* const before = first.last<event::Attempt>(attempt.task);
+           return before == nullptr || before->outcome != event::Outcome::kSucceeded ||
+                  attempt.outcome != event::Outcome::kSucceeded ||
+                  event::counters_of(before->counters) == event::counters_of(attempt.counters);
+         });
+}
+
 }  // namespace
 
 Scenario scenario_of(const Trace& trace) {
   Scenario scenario{.settings = trace.settings()};
+  if (is_python_job(scenario.settings.job)) {
+    const std::string file = property_of(scenario.settings, {property::kJobFile});
+    scenario.settings.job = is_python_job(file) ? file : scenario.settings.job;
+    scenario.settings.properties.erase(property::kJobFile);
+    scenario.job_source = trace.job().source;
+  }
   if (trace.job().detailed) {
     scenario.settings.inputs.clear();
     scenario.settings.encoding.clear();
@@ -44,7 +63,9 @@ DetailSource rerun_for_detail(const Scenario& scenario, const Trace& trace,
             input.path);
       }
     }
-    const ScenarioRun run(scenario, {.cancel = &cancel, .focus = focus});
+    Scenario as_traced = scenario;  // the job file may have been edited since
+    as_traced.job_source = trace.job().source;
+    const ScenarioRun run(as_traced, {.cancel = &cancel, .focus = focus});
     if (run.result().trace_file.empty() || run.result().outcome == event::Outcome::kKilled) {
       throw Error("{}", run.result().error);
     }
@@ -53,6 +74,11 @@ DetailSource rerun_for_detail(const Scenario& scenario, const Trace& trace,
       throw Refusal(
           "the input has changed since this run, so its records cannot be worked out "
           "again. Run the job again");
+    }
+    if (runs_user_code(scenario) && !did_the_same(trace, *again)) {
+      throw Refusal(
+          "the job's code has changed since this run, or gives another answer each time, "
+          "so its records cannot be worked out again. Run the job again");
     }
     if (!run.result().succeeded() && trace.end().outcome == event::Outcome::kSucceeded) {
       throw Error("{}", run.result().error);

@@ -2,12 +2,12 @@
 
 #include <toml++/toml.h>
 
-#include <sstream>
-
 #include "core/base/error.hpp"
 #include "core/base/folder.hpp"
 #include "core/base/numbers.hpp"
 #include "core/base/text.hpp"
+#include "core/external/load_job.hpp"
+#include "core/external/streaming_job.hpp"
 #include "core/input/encoding.hpp"
 #include "core/jobs/built_in.hpp"
 
@@ -21,15 +21,12 @@ class ScenarioReader {
   explicit ScenarioReader(fs::path path) : path_(std::move(path)) {}
 
   Scenario read(const toml::table& file) {
-    for (const auto& [key, node] : file) {
-      at_line(node, [&] { read_key(key.str(), node); });
-    }
-    if (scenario_.settings.job.empty()) {
-      throw Refusal("{}:1: the job is missing. Add a line such as job = \"wordcount\"",
-                    path_.native());
-    }
+    read_job(file);
     if (file.contains("input") == file.contains("text")) {
       throw Refusal(R"({}:1: give either input = ["FILE"] or text = "...")", path_.native());
+    }
+    if (file.contains("then") || file.contains("repeat")) {
+      refuse_keys(file, {"trace", "report", "overwrite", "compare"}, "a pipeline");
     }
     return scenario_;
   }
@@ -47,6 +44,32 @@ class ScenarioReader {
       throw;
     } catch (const Refusal& problem) {
       throw Placed("{}:{}: {}", path_.native(), node.source().begin.line, problem.what());
+    }
+  }
+
+  void read_job(const toml::table& table) {
+    for (const auto& [key, node] : table) {
+      at_line(node, [&] { read_key(key.str(), node); });
+    }
+    Settings& settings = scenario_.settings;
+    if (table.contains("stream") && !table.contains("job")) {
+      settings.job = kStreamingJob;
+    }
+    if (settings.job.empty()) {
+      throw Placed("{}:{}: the job is missing. Add a line such as job = \"wordcount\"",
+                   path_.native(), table.source().begin.line);
+    }
+    if (is_user_code(settings.job)) {
+      settings.properties.try_emplace(property::kFolder, fs::absolute(path_).parent_path());
+    }
+  }
+
+  void refuse_keys(const toml::table& table, const Names& keys, std::string_view where) const {
+    for (const std::string_view key : keys) {
+      if (const toml::node* const node = table.get(key)) {
+        throw Placed("{}:{}: {} has no place in {}", path_.native(), node->source().begin.line, key,
+                     where);
+      }
     }
   }
 
@@ -119,10 +142,29 @@ class ScenarioReader {
     } else if (key == "about") {
       scenario_.about = scalar(key, node);
     } else if (key == "job") {
-      settings.job = find_job(scalar(key, node)).name;
+      const std::string job = scalar(key, node);
+      settings.job = is_python_job(job)  ? beside_file(job)
+                     : is_user_code(job) ? job
+                                         : find_job(job).name;
     } else if (key == "input") {
-      for (const std::string& path : list(key, node, scalar)) {
-        settings.inputs.push_back(beside_file(path));
+      read_inputs(node);
+    } else if (key == "then") {
+      read_later_jobs(node);
+    } else if (key == "repeat") {
+      read_repeat(node);
+    } else if (key == "stream") {
+      read_stream(node);
+    } else if (key == "compare") {
+      read_compare(node);
+    } else if (key == "folder") {
+      settings.properties[property::kFolder] = fs::absolute(beside_file(scalar(key, node)));
+    } else if (key == "files") {
+      for (const std::string& file : list(key, node, scalar)) {
+        add_to_list(settings, property::kFiles, fs::absolute(beside_file(file)).native());
+      }
+    } else if (key == "cmdenv") {
+      for (const std::string& assignment : list(key, node, scalar)) {
+        add_to_list(settings, property::kEnvironment, assignment);
       }
     } else if (key == "text") {
       scenario_.texts = {{std::string(kInlineInputName), scalar(key, node)}};
@@ -145,6 +187,91 @@ class ScenarioReader {
     }
   }
 
+  void read_later_jobs(const toml::node& node) {
+    if (!node.is_array_of_tables()) {
+      throw Refusal("start each later job with the line [[then]]");
+    }
+    for (const toml::node& job : *node.as_array()) {
+      refuse_keys(*job.as_table(),
+                  {"text", "then", "expect", "compare", "out", "trace", "report", "overwrite"},
+                  "[[then]]. Put it above the first");
+      ScenarioReader reader(path_);
+      reader.read_job(*job.as_table());
+      if (reader.scenario_.settings.inputs.empty()) {
+        reader.scenario_.settings.inputs = {std::string(kPreviousOutput)};
+      }
+      scenario_.then.push_back(reader.scenario_);
+    }
+  }
+
+  void read_repeat(const toml::node& node) {
+    constexpr std::int64_t kMostRounds = 1000;
+    Repeat& repeat = scenario_.repeat = {.at_most = 100};
+    each_entry("repeat", node, [&](const std::string& key, const toml::node& value) {
+      if (key == "until_zero" || key == "until_same") {
+        (key == "until_zero" ? repeat.until_zero : repeat.until_same) = scalar(key, value);
+      } else if (key == "at_most") {
+        repeat.at_most = number(key, value);
+      } else {
+        refuse_unknown(key, {"until_zero", "until_same", "at_most"});
+      }
+    });
+    if (repeat.at_most < 1 || repeat.at_most > kMostRounds) {
+      throw Refusal("at_most must be from 1 to the limit of {}", kMostRounds);
+    }
+  }
+
+  /// Each is a path, or a table with a path and the mapper for it.
+  void read_inputs(const toml::node& node) {
+    const auto inputs = list("input", node, [&](std::string_view key, const toml::node& item) {
+      std::pair<std::string, std::string> input;
+      if (!item.is_table()) {
+        input.first = scalar(key, item);
+        return input;
+      }
+      each_entry(key, item, [&](const std::string& name, const toml::node& value) {
+        if (name != "path" && name != "mapper") {
+          refuse_unknown(name, {"path", "mapper"});
+        }
+        (name == "path" ? input.first : input.second) = scalar(name, value);
+      });
+      if (input.first.empty()) {
+        throw Refusal(R"(an input needs a path, as in {{ path = "a.txt", mapper = "map_a" }})");
+      }
+      return input;
+    });
+    const bool has_mappers =
+        std::ranges::any_of(inputs, [](const auto& input) { return !input.second.empty(); });
+    for (const auto& [path, mapper] : inputs) {
+      scenario_.settings.inputs.push_back(path == kPreviousOutput ? path : beside_file(path));
+      if (has_mappers) {
+        add_to_list(scenario_.settings, property::kInputMappers, mapper);
+      }
+    }
+  }
+
+  void read_stream(const toml::node& node) {
+    each_entry("stream", node, [&](const std::string& key, const toml::node& value) {
+      const auto found = std::ranges::find(kStreamingRoles, key, &StreamingRole::name);
+      if (found == kStreamingRoles.end()) {
+        refuse_unknown(key, {"mapper", "combiner", "reducer", "partitioner"});
+      }
+      scenario_.settings.properties[found->property] = scalar(key, value);
+    });
+  }
+
+  void read_compare(const toml::node& node) {
+    each_entry("compare", node, [&](const std::string& name, const toml::node& value) {
+      const auto option = std::ranges::find_if(
+          options(), [&](const Option& each) { return std::ranges::contains(each.names, name); });
+      if (option == options().end() ? !name.contains('.') : !option->show) {
+        throw Refusal("{} is no setting that a second run can differ in", shortened(name, 60));
+      }
+      Settings().set(name, scalar(name, value));
+      scenario_.compare.emplace_back(name, scalar(name, value));
+    });
+  }
+
   /// A scenario may come from anyone, so it writes only below its own folder.
   std::string written_path(std::string_view key, const toml::node& node) const {
     const std::string path = beside_file(scalar(key, node));
@@ -155,7 +282,8 @@ class ScenarioReader {
   }
 
   void read_option(std::string_view key, const toml::node& node) {
-    Names known{"title", "about", "job", "input", "text", "out", "properties", "expect"};
+    Names known{"title", "about",  "job",    "input",   "text",   "out",   "properties", "expect",
+                "then",  "repeat", "stream", "compare", "folder", "files", "cmdenv"};
     for (const Option& option : options()) {
       if (option.kind != Option::Kind::kProperty) {
         known.push_back(option.names.front());
@@ -191,6 +319,8 @@ class ScenarioReader {
       expect.spills = number(key, node);
     } else if (key == "spills_per_map") {
       expect.spills_per_map = list(key, node, number);
+    } else if (key == "rounds") {
+      expect.rounds = number(key, node);
     } else if (key == "rows") {
       expect.rows = number(key, node);
     } else if (key == "regions") {
@@ -210,7 +340,7 @@ class ScenarioReader {
       }
     } else {
       refuse_unknown(key, {"output", "counters", "lines", "maps", "reducers", "spills",
-                           "spills_per_map", "rows", "regions", "cells", "failure"});
+                           "spills_per_map", "rows", "regions", "cells", "rounds", "failure"});
     }
   }
 
@@ -231,41 +361,27 @@ Scenario parse_scenario(std::string_view toml, const fs::path& path) {
   }
 }
 
-std::string scenario_toml(const Scenario& scenario, const fs::path& path) {
-  std::ostringstream out;
-  const auto put = [&](std::string_view key, auto&& value) {
-    out << toml::table{{key, std::forward<decltype(value)>(value)}} << '\n';
-  };
-  if (!scenario.title.empty()) {
-    put("title", scenario.title);
+bool runs_user_code(const Scenario& scenario) {
+  return is_user_code(scenario.settings.job) || std::ranges::any_of(scenario.then, runs_user_code);
+}
+
+void require_trust(const Scenario& scenario) {
+  if (runs_user_code(scenario) && !scenario.trusted) {
+    throw Refusal(
+        "this would run the job's own code, with all your rights. If you trust where it "
+        "came from, add --trust");
   }
-  put("job", scenario.settings.job);
-  if (scenario.texts.size() == 1) {
-    put("text", scenario.texts.front().text);
-  } else {
-    toml::array inputs;
-    for (const std::string& input : scenario.settings.inputs) {
-      inputs.push_back(fs::proximate(input, fs::absolute(path).parent_path()).string());
-    }
-    put("input", inputs);
+}
+
+std::optional<Scenario> compared_variant(const Scenario& scenario) {
+  if (scenario.compare.empty()) {
+    return std::nullopt;
   }
-  toml::table properties;
-  for (const auto& [name, value] : scenario.settings.changes()) {
-    if (name.contains('.') || scenario.settings.properties.contains(name)) {
-      properties.insert(name, value);
-    } else if (const auto whole = parse_number<std::int64_t>(value)) {
-      put(name, *whole);
-    } else if (value == "true" || value == "false") {
-      put(name, value == "true");
-    } else {
-      put(name, value);
-    }
+  Scenario variant = scenario;
+  for (const auto& [name, value] : std::exchange(variant.compare, {})) {
+    variant.settings.set(name, value);
   }
-  if (!properties.empty()) {
-    out << '\n';
-    put("properties", properties);
-  }
-  return out.str();
+  return variant;
 }
 
 }  // namespace mrscope

@@ -28,6 +28,8 @@ struct Expectations {
   std::optional<std::int64_t> rows;
   std::optional<std::int64_t> regions;
   std::map<std::pair<std::string, std::string>, std::string> cells;
+  /// Of a pipeline. All other expectations are of its last round.
+  std::optional<std::int64_t> rounds;
   /// The job must fail or be refused, with this in its message.
   std::optional<std::string> failure;
 };
@@ -39,6 +41,16 @@ struct InlineInput {
   bool operator==(const InlineInput&) const = default;
 };
 
+/// How often a job runs, each time on its own last output.
+struct Repeat {
+  std::int64_t at_most = 1;
+  /// The counter that ends it by being 0, or by being the same as in the round before.
+  std::string until_zero;
+  std::string until_same;
+
+  bool operator==(const Repeat&) const = default;
+};
+
 struct Scenario {
   std::string title;
   std::string about;
@@ -47,8 +59,27 @@ struct Scenario {
   /// In place of `settings.inputs`.
   std::vector<InlineInput> texts;
   Expectations expect;
+
+  /// In place of the text of the Python file that `settings.job` names.
+  std::optional<std::string> job_source;
+  /// Whether the user has agreed to run the code that it brings. No file can set this.
+  bool trusted = false;
+
+  Repeat repeat;
+  /// The later jobs of a pipeline. Among their inputs, kPreviousOutput stands for the last round's.
+  std::vector<Scenario> then;
+  /// Names and values for Settings::set that make a second run, to be shown beside this one.
+  std::vector<std::pair<std::string, std::string>> compare;
 };
 
+/// Whether it, or a later job of its pipeline, is a Python file or Streaming commands.
+bool runs_user_code(const Scenario& scenario);
+/// Refuses one that does, unless it is trusted.
+void require_trust(const Scenario& scenario);
+/// The second run that `scenario.compare` describes, if it describes one.
+std::optional<Scenario> compared_variant(const Scenario& scenario);
+
+constexpr std::string_view kPreviousOutput = "@previous";
 constexpr std::string_view kInlineInputName = "input.txt";
 
 /// A mistake in the file is a Refusal with its line.
@@ -58,5 +89,7 @@ Scenario parse_scenario(std::string_view toml, const fs::path& path);
 
 /// The scenario as a file at `path` would hold it, without expectations.
 std::string scenario_toml(const Scenario& scenario, const fs::path& path);
+/// Writes that. What it holds in memory and the file cannot, it writes into a new folder beside it.
+void write_scenario(Scenario scenario, const fs::path& path);
 
 }  // namespace mrscope

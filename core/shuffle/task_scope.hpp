@@ -29,6 +29,12 @@ struct TaskScope {
   const std::atomic<bool>& stop;
   /// From 0 to 1, for whoever watches.
   std::atomic<float>& progress;
+  TaskState* state = nullptr;
+
+  /// For a mapper, combiner or reducer that emits into `output`.
+  TaskContext context(RecordBatch& output) const {
+    return {.settings = &settings, .counters = &counters, .output = &output, .task = state};
+  }
 
   fs::path scratch_file(std::string_view name) const {
     return fmt::format("{}.{}", scratch_stem.native(), name);

@@ -43,7 +43,7 @@ void DetailRecorder::end_line(Text rejected) {
 void DetailRecorder::end_lines(std::int64_t lines) { line_ = {{task_}, lines}; }
 
 void DetailRecorder::emitted(const Record& record, std::int64_t spill) {
-  if (focus_.task && line_.line >= kPreviewLines) {
+  if (focus_.task && line_.line >= kPreviewLines && job_.map_calls != Job::Calls::kOpaque) {
     return;
   }
   std::optional<event::Record> seen = describe(Place::kEmitted, line_.line, 0, record);
@@ -66,10 +66,10 @@ void DetailRecorder::emitted(const Record& record, std::int64_t spill) {
 void DetailRecorder::saw(Place place, std::int64_t at, std::int64_t partition,
                          const Record& record) {
   const std::optional<event::Record> seen = describe(place, at, partition, record);
-  call_is_wanted_ = seen.has_value() || (focus_.task && at < kPreviewLines);
   if (!seen) {
     return;
   }
+  call_of_key_ = at;
   if (!focus_.key) {
     recorder_.record(*seen);
   } else if (held_ && held_->place == place && held_->at == at && held_key_ == seen->key &&
@@ -85,8 +85,7 @@ void DetailRecorder::saw(Place place, std::int64_t at, std::int64_t partition,
 }
 
 void DetailRecorder::output(std::int64_t call, const Record& record) {
-  const bool is_wanted = focus_.key || focus_.task ? call_is_wanted_ : true;
-  if (is_wanted && has_room(Place::kOutput, call, 0)) {
+  if ((!focus_.key || call == call_of_key_) && has_room(Place::kOutput, call, 0)) {
     const RecordType& type = job_.reduce_output;
     recorder_.record(event::Record{{task_},
                                    Place::kOutput,

@@ -37,7 +37,7 @@ class DetailRecorder {
 
   void emitted(const Record& record, std::int64_t spill);
   void saw(event::Place place, std::int64_t at, std::int64_t partition, const Record& record);
-  /// What a reducer emits in the call that saw its input last.
+  /// What a reducer emits in a call whose input has been seen.
   void output(std::int64_t call, const Record& record);
   void finish();
 
@@ -55,7 +55,7 @@ class DetailRecorder {
 
   event::Line line_;
   bool line_is_wanted_ = false;
-  bool call_is_wanted_ = false;
+  std::int64_t call_of_key_ = -1;  // when following one
   Buffer<char> key_text_;
   Buffer<char> value_text_;
   Buffer<char> group_text_;

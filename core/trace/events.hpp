@@ -55,13 +55,18 @@ struct Job {
   bool detailed = false;  // whether the input and every record's way are here
   std::vector<Named<Text>> settings;
   Text source;
+  // Of a Streaming script, no line out can be traced to a line in. All that it wrote is recorded
+  // as if from cleanup(), so lineage reaches only the split, or only the reducer.
+  bool opaque_maps = false;
+  bool opaque_reducers = false;
 
   void fields(this auto& self, auto&& visit) {
     MRSCOPE_FIELD(name), MRSCOPE_FIELD(started_unix_ms), MRSCOPE_FIELD(maps),
         MRSCOPE_FIELD(reducers), MRSCOPE_FIELD(threads), MRSCOPE_FIELD(combiner),
         MRSCOPE_FIELD(buffer_bytes), MRSCOPE_FIELD(spill_bytes), MRSCOPE_FIELD(partitioning),
         MRSCOPE_FIELD(partition_label), MRSCOPE_FIELD(boundaries), MRSCOPE_FIELD(detailed),
-        MRSCOPE_FIELD(settings), MRSCOPE_FIELD(source);
+        MRSCOPE_FIELD(settings), MRSCOPE_FIELD(source), MRSCOPE_FIELD(opaque_maps),
+        MRSCOPE_FIELD(opaque_reducers);
   }
 };
 
@@ -356,9 +361,17 @@ struct Table {
   }
 };
 
+/// What an attempt's code printed, if anything. Of a long log, the middle is left out.
+struct Log : OfTask {
+  static constexpr Text kType = "log";
+  Text text;
+
+  void fields(this auto& self, auto&& visit) { MRSCOPE_FIELD(text); }
+};
+
 /// An event's position in this list is its tag in the file.
 using Event = std::variant<Job, Input, Split, Read, Attempt, Phase, Spill, MergePass, Fetch,
-                           HeavyKey, Commit, JobEnd, Line, Record, Table, TableStep>;
+                           HeavyKey, Commit, JobEnd, Line, Record, Table, TableStep, Log>;
 
 /// Visits all of an event's fields, those of OfTask and Timed first.
 template <class E>

@@ -1,8 +1,8 @@
 #include "gui/model/export.hpp"
 
+#include "core/base/child_process.hpp"
 #include "core/base/folder.hpp"
 #include "core/base/process.hpp"
-#include "gui/platform/child_process.hpp"
 
 namespace mrscope::gui {
 namespace {

@@ -1,8 +1,9 @@
+#include "core/base/child_process.hpp"
 #include "core/base/error.hpp"
+#include "core/base/folder.hpp"
 #include "core/base/numbers.hpp"
 #include "core/base/process.hpp"
 #include "core/base/text.hpp"
-#include "gui/platform/child_process.hpp"
 #include "gui/platform/launch.hpp"
 
 namespace mrscope::gui {
