@@ -39,3 +39,12 @@ if(MRSCOPE_GUI)
   add_executable(window_bench bench/window_bench.cpp)
   target_link_libraries(window_bench PRIVATE headless)
 endif()
+
+# A program that links the library would need the same sanitizers.
+if(NOT MRSCOPE_SANITIZE)
+  add_test(NAME "The C++ job of the docs builds against the installed package"
+    COMMAND "${CMAKE_COMMAND}" "-DSOURCE=${PROJECT_SOURCE_DIR}" "-DBUILD=${PROJECT_BINARY_DIR}"
+      "-DWORK=${CMAKE_CURRENT_BINARY_DIR}/package" "-DGENERATOR=${CMAKE_GENERATOR}"
+      "-DMAKE=${CMAKE_MAKE_PROGRAM}" "-DCOMPILER=${CMAKE_CXX_COMPILER}"
+      -P "${CMAKE_CURRENT_SOURCE_DIR}/package_test.cmake")
+endif()

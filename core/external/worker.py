@@ -84,13 +84,17 @@ class Task:
         self.reducers, self.most_records = start[7:]
         self.counters: dict[str, int] = {}
         self.job: dict[str, Any] = {}
+        self.settings: dict[str, str] = dict(settings)
         os.chdir(folder)
         os.environ.update(environment)
         sys.argv = [self.path]
         sys.path[:1] = [os.path.dirname(self.path), folder]
 
         api = sys.modules["mrscope"] = type(sys)("mrscope")
-        vars(api).update(count=self.count, property=dict(settings).get, input_file=input_file)
+        vars(api).update(count=self.count, property=self.setting, input_file=input_file)
+
+    def setting(self, name: str, otherwise: Any = None) -> Any:
+        return self.settings.get(name, otherwise)
 
     def count(self, name: str, amount: int = 1) -> None:
         if not isinstance(name, str) or not isinstance(amount, int) or abs(amount) >= 1 << 62:
@@ -144,6 +148,7 @@ class Task:
 
     def explain(self, problem: BaseException, function: Any) -> str:
         """Logs the traceback, and returns FILE:LINE: what went wrong."""
+        del sys.path[:2]  # a job called tokenize.py must not stand in for the module of that name
         import linecache
         import traceback
 

@@ -1,6 +1,5 @@
 #include "core/scenario/shake.hpp"
 
-#include <random>
 #include <ranges>
 #include <set>
 
@@ -11,88 +10,13 @@
 #include "core/input/line_reader.hpp"
 #include "core/job/limits.hpp"
 #include "core/scenario/answer.hpp"
+#include "core/scenario/trials.hpp"
 #include "core/trace/trace.hpp"
 
 namespace mrscope {
 namespace {
 
-struct Cause {
-  std::string_view name;
-  std::string_view advice;
-};
-
-constexpr Cause kUnsteady{
-    "the job gives another answer when it is run again",
-    "A cluster repeats attempts. Use no random numbers, clock, hash() of a string, order of a set "
-    "or file that an earlier attempt wrote."};
-constexpr Cause kValueOrder{"the reducer depends on the order of its values",
-                            "Values reach a reducer in no promised order. Sort them, or make what "
-                            "matters a part of the key."};
-constexpr Cause kMapState{
-    "the mapper keeps state across records",
-    "Each map sees only its own split. Let each line's output depend on that line alone."};
-constexpr Cause kReduceState{
-    "the reducer keeps state across keys, or the partitioner parts keys that belong together",
-    "Each reducer sees only its own keys. If the job is meant for this number of reducers, add "
-    "--keep-reducers."};
-constexpr Cause kUnsteadyPartition{
-    "the partitioner sends one key to several reducers",
-    "It must say the same in every process, and Python's hash() of a string does not."};
-constexpr Cause kCombiner{
-    "the combiner changes the answer",
-    "It may run never, once or many times, on any part of a key's values. It must emit what the "
-    "mapper emits, and lose nothing: for a mean, a sum and a count."};
-constexpr Cause kCombinerKey{
-    "the combiner changes the key",
-    "Its output is not sorted or partitioned again, so it must keep the key that it was given."};
-constexpr Cause kSeveral{"the answer depends on how the job is run",
-                         "No single change shows it. Compare the two runs to see where they part."};
-
-struct Trial {
-  Cause cause;
-  /// Splits for each input file, as far as the input allows.
-  std::int64_t splits = 1;
-  /// 0 leaves them as they are.
-  std::int64_t reducers = 0;
-  std::int64_t value_order = 0;
-  /// About how often each map spills, and so combines. 0 means no combiner.
-  std::int64_t spills = 0;
-  bool other_hashes = false;
-};
-
-/// In an order that makes each trial add one thing to what earlier ones have cleared.
-std::vector<Trial> plan_trials(bool combines, bool varies_reducers, std::int64_t seed) {
-  std::mt19937_64 random(seed);
-  const auto pick = [&](std::int64_t least, std::int64_t most) {
-    return least + static_cast<std::int64_t>(random() % (most - least + 1));
-  };
-  std::vector<Trial> trials{
-      {kUnsteady},
-      {.cause = kUnsteady, .other_hashes = true},
-      {.cause = kValueOrder, .value_order = 1},
-      {.cause = kValueOrder, .value_order = pick(2, 9999)},
-      {.cause = kValueOrder, .value_order = pick(2, 9999)},
-      {kMapState, 2},
-      {kMapState, 3},
-      {kMapState, pick(7, 13)},
-      {kReduceState, 1, 2},
-      {kReduceState, 2, 3},
-      {kReduceState, 1, pick(5, 7)},
-      {.cause = kUnsteadyPartition, .splits = 4, .reducers = 3, .other_hashes = true},
-      {.cause = kCombiner, .spills = 1},
-      {.cause = kCombiner, .splits = 2, .spills = 1},
-      {.cause = kCombiner, .splits = pick(3, 5), .spills = 1},
-      {.cause = kCombiner, .spills = 4},
-      {.cause = kCombiner, .splits = 2, .spills = 6}};
-  std::erase_if(trials, [&](const Trial& trial) {
-    return (trial.spills > 0 && !combines) || (trial.reducers > 0 && !varies_reducers);
-  });
-  for (int mixed = 0; mixed < 3; ++mixed) {
-    trials.push_back({kSeveral, pick(2, 4), varies_reducers ? pick(2, 3) : 0, pick(2, 9999),
-                      combines ? pick(1, 4) : 0, true});
-  }
-  return trials;
-}
+constexpr Nanos kShrinkUntil = 8'000'000'000;
 
 struct InputLine {
   std::size_t file;
@@ -123,6 +47,7 @@ class Shaker {
     const bool reduces = settings_.reducers > 0;
     const bool varies_reducers = reduces && !options.keeps_reducers && !job.table;
     const bool combines = reduces && job.make_combiner && settings_.combiner != false;
+    const bool is_slow = settings_.job == kStreamingJob;  // each task and combiner is a new program
     settings_.reducers = varies_reducers ? 1 : settings_.reducers;
     settings_.combiner = job.make_combiner ? std::optional(false) : std::nullopt;
     settings_.output = settings_.trace = settings_.report = settings_.encoding = "";
@@ -136,7 +61,7 @@ class Shaker {
     if (plain.records == 0) {
       result_.notes.emplace_back("the mapper emits nothing on this input, so little can go wrong");
     }
-    for (const Trial& trial : plan_trials(combines, varies_reducers, options.seed)) {
+    for (const Trial& trial : plan_trials(combines, varies_reducers, is_slow, options.seed)) {
       if (std::optional<ShakeResult::Finding> finding = try_out(trial, plain)) {
         result_.finding = std::move(finding);
         shrink(lines, trial);
@@ -211,7 +136,6 @@ class Shaker {
     if (cancel_) {
       throw Error("the shake was interrupted");
     }
-    tasks_ += std::ssize(run->result().tasks);
     return run;
   }
 
@@ -285,13 +209,21 @@ class Shaker {
     return finding.has_value();
   }
 
-  /// Drops ever smaller pieces of the input for as long as the two runs still differ. Its effort is
-  /// counted in tasks and not in time, so that one seed always gives one result.
+  /// Drops ever smaller pieces of the input for as long as the two runs still differ.
   void shrink(Lines& lines, const Trial& trial) {
-    const std::int64_t most_tasks = tasks_ + (settings_.job == kStreamingJob ? 300 : 1500);
+    const auto has_time = [&] { return clock_.elapsed() < kShrinkUntil; };
+    // A good first guess is the lines that mention the first key that went wrong.
+    if (const std::vector<std::string>& wrong = result_.finding->plain; !wrong.empty()) {
+      const std::string key = wrong.front().substr(0, wrong.front().find('\t'));
+      Lines fewer = lines;
+      std::erase_if(fewer, [&](const InputLine& line) { return !line.text.contains(key); });
+      if (!fewer.empty() && fewer.size() < lines.size() && still_differs(fewer, trial)) {
+        lines = std::move(fewer);
+      }
+    }
     for (std::size_t piece = (lines.size() + 1) / 2; piece > 0;) {
       const std::size_t before = lines.size();
-      for (std::size_t at = 0; at < lines.size() && piece < lines.size() && tasks_ < most_tasks;) {
+      for (std::size_t at = 0; at < lines.size() && piece < lines.size() && has_time();) {
         Lines fewer(lines.begin(), lines.begin() + static_cast<std::ptrdiff_t>(at));
         fewer.append_range(lines | std::views::drop(at + piece));
         if (still_differs(fewer, trial)) {
@@ -303,6 +235,9 @@ class Shaker {
       piece = piece == 1 ? static_cast<std::size_t>(lines.size() < before)
                          : (std::min(piece, lines.size()) + 1) / 2;
     }
+    if (!has_time()) {
+      result_.notes.emplace_back("the job is slow to run, so its input was not shrunk all the way");
+    }
     // Where the file's name does not matter, the lines can stand in the scenario itself.
     if (lines.front().file == lines.back().file && files_[lines.front().file].mapper.empty()) {
       files_[lines.front().file].name = kInlineInputName;
@@ -313,8 +248,11 @@ class Shaker {
   void name_the_cause(const Trial& trial) {
     ShakeResult::Finding& finding = *result_.finding;
     Cause cause = trial.cause;
-    if (trial.spills > 0) {
-      const auto run = start(*compared_variant(finding.scenario), true);
+    const auto run = start(*compared_variant(finding.scenario), true);
+    if (!run->result().succeeded() &&
+        (cause.name == kMapState.name || cause.name == kReduceState.name)) {
+      cause = kSmallShare;
+    } else if (trial.spills > 0) {
       cause = spills_new_key(Trace(run->result().trace_file)) ? kCombinerKey : cause;
     }
     finding.cause = cause.name;
@@ -327,7 +265,7 @@ class Shaker {
   Settings settings_;
   const std::atomic<bool>& cancel_;
   std::vector<Source> files_;
-  std::int64_t tasks_ = 0;
+  Stopwatch clock_;
   ShakeResult result_;
 };
 

@@ -6,6 +6,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
+import own_jobs
 import shapes
 import wordcount
 from harness import Bench, BenchError
@@ -19,6 +20,8 @@ SECTIONS: dict[str, Callable[[Bench], None]] = {
     "1gb": wordcount.gigabyte,
     "jobs": shapes.other_jobs,
     "shapes": shapes.hard_shapes,
+    "python": own_jobs.hundred_megabytes,
+    "classroom": own_jobs.classroom,
 }
 
 
