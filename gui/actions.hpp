@@ -26,6 +26,7 @@ enum class Action : std::uint8_t {
   kWholeWay,
   kPin,
   kInput,
+  kEdit,
   kPaste,
   kOpen,
   kExport,

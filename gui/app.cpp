@@ -20,8 +20,8 @@ ImGuiScope::ImGuiScope() {
 
 ImGuiScope::~ImGuiScope() { ImGui::DestroyContext(); }
 
-App::App(std::shared_ptr<const Run> run, Preferences preferences)
-    : session(std::move(run)), preferences(std::move(preferences)) {
+App::App(const std::shared_ptr<const Run>& run, Preferences preferences)
+    : session(run), preferences(std::move(preferences)) {
   session.playhead.speed = this->preferences.speed;
   for (const ViewType& type : view_types()) {
     views_.push_back(type.make());
@@ -57,6 +57,12 @@ void App::frame(double seconds) {
   if (const auto outcome = exporting_.take()) {
     report_saved(*outcome);
   }
+  if (session.awaiting_consent() != nullptr && !dialog_) {
+    dialog_ = make_consent_dialog(*session.awaiting_consent());
+  }
+  if (std::exchange(session.has_new_variant, false)) {
+    show_view("compare");
+  }
   is_screenshot_drawn_ = screenshot_.has_value();
 
   const ImVec2 size = ImGui::GetIO().DisplaySize;
@@ -67,6 +73,9 @@ void App::frame(double seconds) {
     Scene scene(ui, session);
     draw(scene);
     ui.finish();
+    for (const auto& change : scene.later) {
+      change();
+    }
     if (!scene.go_to_view.empty()) {
       show_view(scene.go_to_view);
     }
@@ -84,6 +93,7 @@ void App::draw(Scene& scene) {
   area = area.inset(16, 11);
   draw_narration(scene, area.take_bottom(74, 11), later);
   draw_status(scene, area, news_, later);
+  draw_rounds(scene, area);
   views_[view_]->draw(scene, area);
   if (dialog_) {
     ui.on_top([&] { draw_dialog(scene); });
@@ -103,7 +113,9 @@ void App::draw_dialog(Scene& scene) {
   ui.text(head, scene.words(dialog.title()), ui.title().sized(18));
   dialog.draw(scene, inside);
   dialog.is_new = false;
-  if (dialog.next || dialog.is_done || is_closed) {
+  if (is_closed) {
+    pending_.push_back(Action::kDismiss);
+  } else if (dialog.next || dialog.is_done) {
     dialog_ = std::unique_ptr(std::move(dialog.next));
   }
 }
@@ -134,6 +146,9 @@ void App::act(Action action) {
       break;
     case kInput:
       dialog_ = make_input_dialog(session);
+      break;
+    case kEdit:
+      dialog_ = make_code_dialog(session);
       break;
     case kOpen:
       dialog_ = make_file_dialog();
@@ -187,22 +202,22 @@ void App::move(Action action) {
       playhead.toggle();
       break;
     case kForward:
-      playhead.step_forward(session.stride);
+      session.step_forward(session.stride);
       break;
     case kBack:
-      playhead.step_back(session.stride);
+      session.step_back(session.stride);
       break;
     case kNextTask:
-      playhead.step_forward(Stride::kTask);
+      session.step_forward(Stride::kTask);
       break;
     case kLastTask:
-      playhead.step_back(Stride::kTask);
+      session.step_back(Stride::kTask);
       break;
     case kNextStage:
-      playhead.step_forward(Stride::kStage);
+      session.step_forward(Stride::kStage);
       break;
     case kLastStage:
-      playhead.step_back(Stride::kStage);
+      session.step_back(Stride::kStage);
       break;
     case kStart:
       playhead.seek(0);
@@ -227,6 +242,7 @@ void App::move(Action action) {
 /// One thing at a time, from the front.
 void App::dismiss() {
   if (dialog_ || !memory.open_menu.empty()) {
+    session.answer_consent(false);
     dialog_.reset();
     memory.open_menu.clear();
   } else if (session.progress() || session.is_sweeping()) {

@@ -19,7 +19,7 @@ class ImGuiScope {
 
 class App {
  public:
-  App(std::shared_ptr<const Run> run, Preferences preferences);
+  App(const std::shared_ptr<const Run>& run, Preferences preferences);
 
   /// Lets `seconds` pass, takes the input that ImGui has, and builds the frame's draw data.
   void frame(double seconds);

@@ -19,6 +19,8 @@ void add_picture_flags(Command& command, WindowArguments& into) {
                    {"en", "zh"});
   command.optional("--clock", "NAME", into.clock, "Causal steps, or real time stretched",
                    {"story", "measured"});
+  command.optional("--round", "N", into.round, "Which round of a pipeline, from 1");
+  command.flag("--trust", into.trust, "Run a Python or Streaming job's code without asking");
   command.optional("--pin", "FILE", into.pin, "A trace or scenario to compare with");
 }
 

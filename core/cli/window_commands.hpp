@@ -17,6 +17,8 @@ struct WindowArguments {
   std::string language;
   std::string clock;
   std::string pin;
+  std::string round;
+  bool trust = false;
   // Only for `render`:
   std::string output;
   std::string speed;

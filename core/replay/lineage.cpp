@@ -95,6 +95,12 @@ void describe_sources(const Replay& replay, const Lineage& lineage, const Words&
   for (const Lineage::InTask* map : in_file_order) {
     const std::string file = printable(replay.input_of(map->task.index).name);
     const std::int64_t first_line = replay.first_line_number(map->task.index);
+    if (replay.job().opaque_maps) {
+      const event::Split& split = replay.split(map->task.index);
+      write_line("  " + words("why.source_split", {{"file", file},
+                                                   {"start", split.start},
+                                                   {"end", split.start + split.length}}));
+    }
     for (const event::Line* line : map->lines) {
       if (written++ < most) {
         write_line(fmt::format("  {}:{}  {}", file, first_line + line->line,
@@ -164,12 +170,12 @@ std::pair<std::string, std::string> summarise(const Replay& replay, const Lineag
     return {words("why.missing", {{"key", in_quotes(lineage.key)}}), words("why.missing_why")};
   }
   const Totals totals(lineage);
-  std::string headline =
-      words("why.summary", {{"key", in_quotes(lineage.key)},
-                            {"records", words.count(totals.emitted, "record")},
-                            {"lines", words.count(totals.lines, "line")},
-                            {"maps", words.count(std::ssize(lineage.maps), "map")}});
-  if (!lineage.reducers.empty()) {
+  std::string headline = words(replay.job().opaque_maps ? "why.summary_splits" : "why.summary",
+                               {{"key", in_quotes(lineage.key)},
+                                {"records", words.count(totals.emitted, "record")},
+                                {"lines", words.count(totals.lines, "line")},
+                                {"maps", words.count(std::ssize(lineage.maps), "map")}});
+  if (!lineage.reducers.empty() && !replay.job().opaque_reducers) {
     headline += words("why.summary_call", {{"call", call_text(lineage, lineage.reducers.front())}});
   }
   return {headline,
@@ -208,6 +214,12 @@ void describe(const Replay& replay, const Lineage& lineage, const Words& words,
   }
   write_line(words("stage.reduce"));
   for (const Lineage::InTask& reducer : lineage.reducers) {
+    if (replay.job().opaque_reducers) {
+      write_line("  " + words("why.piped",
+                              {{"task", task_name(reducer.task, words)},
+                               {"values", values_text(reducer.records.at(Place::kReduceInput))}}));
+      continue;
+    }
     const Records outputs = reducer.records.at(Place::kOutput);
     const auto* const commit = replay.trace().last<event::Commit>(reducer.task);
     write_line("  " + words("why.called", {{"task", task_name(reducer.task, words)},

@@ -102,13 +102,16 @@ class Narrator {
     const TaskRecords& seen = *replay_.records(step_.task);
     const event::Line& line = seen.lines[step_.index];
     const bool emits = !seen.at(Place::kEmitted, line.line).empty();
-    return {words_("story.line", {task_,
-                                  {"offset", fmt::to_string(line.offset)},
-                                  {"line", in_quotes(line.text, 48)}}),
-            !line.rejected.empty()
-                ? words_("story.line_rejected", {{"reason", printable(line.rejected)}})
-                : words_(emits ? "story.line_why" : "story.line_silent",
-                         {{"offset", fmt::to_string(line.offset)}})};
+    return {
+        words_(
+            job_.opaque_maps ? "story.line_piped" : "story.line",
+            {task_, {"offset", fmt::to_string(line.offset)}, {"line", in_quotes(line.text, 48)}}),
+        !line.rejected.empty()
+            ? words_("story.line_rejected", {{"reason", printable(line.rejected)}})
+            : words_(job_.opaque_maps ? "story.opaque_map"
+                     : emits          ? "story.line_why"
+                                      : "story.line_silent",
+                     {{"offset", fmt::to_string(line.offset)}})};
   }
 
   Narration emit() const {
@@ -192,6 +195,12 @@ class Narrator {
 
   Narration call() const {
     const event::ReduceCall& call = trace_.call(step_.task.index, step_.index);
+    if (job_.opaque_reducers) {
+      return {words_("story.call_piped", {task_,
+                                          {"key", in_quotes(call.key)},
+                                          {"values", words_.count(call.values, "value")}}),
+              words_("story.opaque_reducer")};
+    }
     const TaskRecords* const seen = replay_.records(step_.task);
     const Records values = seen != nullptr ? seen->at(Place::kReduceInput, call.call) : Records();
     const Records outputs = seen != nullptr ? seen->at(Place::kOutput, call.call) : Records();

@@ -5,26 +5,6 @@
 #include "core/base/process.hpp"
 
 namespace mrscope::gui {
-namespace {
-
-void save_scenario(Scenario setup, const fs::path& path) {
-  // Several inputs that came inside a trace become files beside the scenario.
-  if (setup.texts.size() > 1) {
-    fs::path folder = fs::path(path).replace_extension().native() + "-input";
-    while (!fs::create_directory(folder)) {
-      folder += "-new";
-    }
-    for (const InlineInput& input : std::exchange(setup.texts, {})) {
-      const fs::path file = folder / fmt::format("{}-{}", setup.settings.inputs.size(),
-                                                 fs::path(input.name).filename().native());
-      write_file(file, input.text);
-      setup.settings.inputs.push_back(file);
-    }
-  }
-  write_file(path, scenario_toml(setup, path));
-}
-
-}  // namespace
 
 std::function<fs::path(const std::atomic<bool>& cancel)> prepare_export(
     const ExportRequest& request, const Session& session, const Preferences& preferences,
@@ -35,6 +15,9 @@ std::function<fs::path(const std::atomic<bool>& cancel)> prepare_export(
                                  "--language=" + preferences.language,
                                  fmt::format("--speed={}", session.playhead.speed),
                                  session.moment().time ? "--clock=measured" : "--clock=story"};
+  if (session.run()->round.trusted) {
+    flags.emplace_back("--trust");
+  }
   if (request.stage) {
     flags.push_back(fmt::format("--step={}", name_of(*request.stage)));
   }
@@ -46,7 +29,7 @@ std::function<fs::path(const std::atomic<bool>& cancel)> prepare_export(
     if (path.extension() == ".mrt") {
       run->replay.trace().save_as(path);
     } else if (path.extension() == ".toml") {
-      save_scenario(run->setup, path);
+      write_scenario(run->setup, path);
     } else {
       const TemporaryFolder folder;
       std::vector<std::string> command{program_folder() / "mrscope-gui", "render",

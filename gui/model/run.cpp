@@ -1,36 +1,49 @@
 #include "gui/model/run.hpp"
 
+#include <ranges>
+
 #include "core/base/embedded.hpp"
 #include "core/base/error.hpp"
+#include "core/external/load_job.hpp"
 #include "core/replay/flat_toml.hpp"
 #include "core/scenario/rerun.hpp"
-#include "core/scenario/scenario_run.hpp"
 
 namespace mrscope::gui {
 
 std::shared_ptr<const Run> Run::make(Scenario setup, const RunControl& control) {
   // Looking at a scenario writes nothing where it says to, and needs a trace whatever it says.
-  Settings& settings = setup.settings;
-  settings.output = settings.trace = settings.report = "";
-  settings.no_trace = settings.overwrite = false;
-  const ScenarioRun ran(setup, control);
-  if (ran.result().trace_file.empty()) {
-    throw Error("{}", ran.result().error);
+  const auto write_nowhere = [](Scenario& job) {
+    job.settings.output = job.settings.trace = job.settings.report = "";
+    job.settings.no_trace = job.settings.overwrite = false;
+  };
+  write_nowhere(setup);
+  std::ranges::for_each(setup.then, write_nowhere);
+  const auto ran = std::make_shared<const ScenarioRun>(setup, control);
+  if (ran->result().trace_file.empty()) {
+    throw Error("{}", ran->result().error);
   }
-  auto run = std::make_shared<Run>(ran.result().trace_file);
-  run->setup = std::move(setup);
-  if (ran.result().succeeded()) {
-    std::uint64_t digest = 0;
-    ran.each_output_line(
-        [&](std::string_view line) { digest += std::hash<std::string_view>()(line); });
-    run->output_digest = digest;
+  std::shared_ptr<const Run> next;
+  for (const ScenarioRun::Round& round : ran->rounds() | std::views::reverse) {
+    auto run = std::make_shared<Run>(round.result.trace_file);
+    run->setup = setup;
+    run->round = round.setup;
+    run->error = round.result.error;
+    run->pipeline = ran->rounds().size() > 1 ? ran : nullptr;
+    if (!next && round.result.succeeded()) {
+      std::uint64_t digest = 0;
+      ran->each_output_line(
+          [&](std::string_view line) { digest += std::hash<std::string_view>()(line); });
+      run->output_digest = digest;
+    }
+    run->next = std::exchange(next, run);
   }
-  return run;
+  return next;
 }
 
 std::shared_ptr<const Run> Run::from_trace(const fs::path& path) {
   auto run = std::make_shared<Run>(path);
-  run->setup = scenario_of(run->replay.trace());
+  run->round = run->setup = scenario_of(run->replay.trace());
+  run->error = run->replay.trace().end().error;
   return run;
 }
 
@@ -40,6 +53,9 @@ SourceKind kind_of_source(const fs::path& path) {
   }
   if (path.extension() == ".mrt" || (fs::is_regular_file(path) && is_trace_file(path))) {
     return SourceKind::kTrace;
+  }
+  if (is_python_job(path.native())) {
+    return SourceKind::kJob;
   }
   return path.extension() == ".toml" || path.extension() == ".TOML" ? SourceKind::kScenario
                                                                     : SourceKind::kInput;

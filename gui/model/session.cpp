@@ -2,7 +2,6 @@
 
 #include "core/base/error.hpp"
 #include "core/base/process.hpp"
-#include "core/input/listing.hpp"
 #include "core/scenario/rerun.hpp"
 
 namespace mrscope::gui {
@@ -20,9 +19,47 @@ std::int64_t matching_step(const Story& from, std::int64_t step, const Story& to
 
 }  // namespace
 
-Session::Session(std::shared_ptr<const Run> run) : run_(std::move(run)), setup_(run_->setup) {
+Session::Session(const std::shared_ptr<const Run>& run) {
+  take_rounds(run);
+  code_.watch(setup_);
+  show_round(error.empty() ? 0 : rounds_.size() - 1);
+}
+
+void Session::take_rounds(const std::shared_ptr<const Run>& first) {
+  rounds_.clear();
+  for (std::shared_ptr<const Run> round = first; round; round = round->next) {
+    rounds_.push_back(round);
+  }
+  setup_ = first->setup;
+  error = rounds_.back()->error;
+}
+
+void Session::show_round(std::size_t index) {
+  previewing_.cancel();
+  previews_.clear();
+  detail_problem_.clear();
+  counters_.reset();
+  run_ = rounds_[std::min(index, rounds_.size() - 1)];
   playhead.load(replay());
-  error = replay().trace().end().error;
+  followed_step_ = -1;
+  select_key(key_);
+}
+
+void Session::step_forward(Stride by) {
+  if (playhead.is_at_end() && run_->next) {
+    show_round(round() + 1);
+  } else {
+    playhead.step_forward(by);
+  }
+}
+
+void Session::step_back(Stride by) {
+  if (moment().step == 0 && moment().time.value_or(0) == 0 && round() > 0) {
+    show_round(round() - 1);
+    playhead.seek(INT64_MAX);
+  } else {
+    playhead.step_back(by);
+  }
 }
 
 const CounterSheet& Session::counters() {
@@ -44,13 +81,13 @@ void Session::update(double seconds) {
       }
     }
   };
-  take(running_, error, [&](std::shared_ptr<const Run> run) { show(std::move(run)); });
+  take(running_, error, [&](const Made& made) { show(made); });
   take(sweeping_, error, [&](Sweep swept) { sweep = std::move(swept); });
   take(following_, error, [&](Lineage lineage) {
     lineage_ = std::move(lineage);
     stop_on_key(stops_on_key_);
   });
-  if (key_ && !lineage_ && !following_.is_busy()) {
+  if (key_ && !lineage_ && !following_.is_busy() && awaiting_ != Awaiting::kLineage) {
     key_.reset();  // it could not be followed, and `error` says why
   }
   take(previewing_, detail_problem_, [&](Preview preview) {
@@ -59,7 +96,16 @@ void Session::update(double seconds) {
     }
     previews_.emplace(preview.task, std::move(preview));
   });
+  if (code_.has_changed()) {
+    run_again();
+  }
+  const bool was_playing = playhead.is_playing();
   playhead.advance(seconds);
+  if (was_playing && playhead.is_at_end() && run_->next && !playhead.stops.stage &&
+      !playhead.stops.task) {
+    show_round(round() + 1);
+    playhead.play();
+  }
   follow_step();
 }
 
@@ -72,7 +118,8 @@ void Session::follow_step() {
 }
 
 bool Session::is_busy() const {
-  return running_.is_busy() || following_.is_busy() || previewing_.is_busy() || sweeping_.is_busy();
+  return running_.is_busy() || following_.is_busy() || previewing_.is_busy() ||
+         sweeping_.is_busy() || code_.has_changed();
 }
 
 void Session::finish_work() {
@@ -85,133 +132,27 @@ void Session::finish_work() {
   }
 }
 
-void Session::show(std::shared_ptr<const Run> run) {
-  const bool plays = playhead.is_playing() || starts_over_;
-  const std::int64_t step =
-      starts_over_ ? 0 : matching_step(replay().story(), moment().step, run->replay.story());
-  previewing_.cancel();
-  previews_.clear();
-  detail_problem_.clear();
-  counters_.reset();
-  run_ = std::move(run);
-  setup_ = run_->setup;
-  error = replay().trace().end().error;
-  playhead.load(replay());
-  playhead.seek(step);
+void Session::show(const Made& made) {
+  const bool starts_over = std::exchange(starts_over_, false);
+  const bool plays = playhead.is_playing() || starts_over;
+  const std::shared_ptr<const Run> before = run_;
+  const std::int64_t step = starts_over ? 0 : moment().step;
+  const std::size_t index = starts_over ? 0 : round();
+  key_ = starts_over ? std::nullopt : key_;
+  pinned = made.variant ? made.variant : pinned;
+  has_new_variant = made.variant != nullptr;
+  take_rounds(made.run);
+  show_round(error.empty() ? index : rounds_.size() - 1);
+  playhead.seek(matching_step(before->replay.story(), step, replay().story()));
   if (plays && !playhead.is_at_end()) {
     playhead.play();
   }
-  followed_step_ = -1;
-  select_key(std::exchange(starts_over_, false) ? std::nullopt : key_);
 }
 
-void Session::run_again() {
-  progress_ = std::make_shared<std::atomic<Progress>>();
-  since_start_ = {};
-  running_.start([setup = setup_, progress = progress_](const std::atomic<bool>& cancel) {
-    return Run::make(setup,
-                     {.cancel = &cancel, .on_progress = [&](Progress now) { *progress = now; }});
-  });
-}
-
-void Session::set(std::string_view option, std::string_view value) {
-  try {
-    setup_.settings.set(option, value);
-    run_again();
-  } catch (const Refusal& refusal) {
-    error = refusal.what();
-  }
-}
-
-void Session::choose_job(const std::string& job) {
-  if (setup_.texts == sample_for(setup_.settings.job)) {
-    setup_.texts = sample_for(job);
-  }
-  setup_.title.clear();
-  setup_.settings.job = job;
-  setup_.settings.combiner.reset();
-  select_key(std::nullopt);
-  sweep.reset();
-  run_again();
-}
-
-/// A buffer chosen to make ten words spill would make a book spill a million times.
-void Session::fit_settings_to(std::uintmax_t input_bytes) {
-  constexpr std::int64_t kMostBuffersOfInput = 100;
-  Settings& settings = setup_.settings;
-  if (std::cmp_greater(input_bytes, kMostBuffersOfInput * settings.buffer_bytes)) {
-    settings.buffer_bytes = Settings().buffer_bytes;
-  }
-  if (std::cmp_greater(settings.mappers, input_bytes)) {
-    settings.mappers = 0;
-  }
-  setup_.title.clear();
-  sweep.reset();
-  starts_over_ = true;
-}
-
-void Session::use_text(std::string text) {
-  fit_settings_to(text.size());
-  setup_.settings.inputs.clear();
-  setup_.texts = {{std::string(kInlineInputName), std::move(text)}};
-  run_again();
-}
-
-void Session::use_files(const std::vector<std::string>& paths) {
-  const std::vector<InputFile> files = list_inputs(paths, true).files;
-  std::uintmax_t bytes = 0;
-  for (const InputFile& file : files) {
-    bytes += file.size;
-  }
-  fit_settings_to(bytes);
-  if (files.size() > 1 || std::ranges::any_of(files, &InputFile::gzip)) {
-    setup_.settings.mappers = 0;
-  }
-  setup_.texts.clear();
-  setup_.settings.inputs = paths;
-  setup_.settings.encoding.clear();
-  setup_.settings.recursive =
-      std::ranges::any_of(paths, [](const fs::path& path) { return fs::is_directory(path); });
-  run_again();
-}
-
-void Session::open(const std::vector<std::string>& paths) {
-  try {
-    const SourceKind kind = paths.size() == 1 ? kind_of_source(paths.front()) : SourceKind::kInput;
-    if (kind == SourceKind::kInput) {
-      use_files(paths);
-      return;
-    }
-    starts_over_ = true;
-    sweep.reset();
-    if (kind == SourceKind::kScenario) {
-      setup_ = load_scenario(paths.front());
-      run_again();
-    } else {
-      progress_.reset();
-      running_.start(
-          [path = paths.front()](const std::atomic<bool>&) { return Run::from_trace(path); });
-    }
-  } catch (...) {
-    error = describe_failure(std::current_exception());
-  }
-}
-
-std::optional<Progress> Session::progress() const {
-  constexpr Nanos kWorthShowing = 150'000'000;
-  if (!running_.is_busy() || !progress_ || since_start_.elapsed() < kWorthShowing) {
-    return std::nullopt;
-  }
-  return progress_->load();
-}
-
-void Session::cancel_run() {
-  if (running_.is_busy()) {
-    setup_ = run_->setup;
-  }
-  running_.cancel();
-  sweeping_.cancel();
-  starts_over_ = false;
+Scenario Session::setup_for_detail() const {
+  Scenario setup = run_->round;
+  setup.trusted = setup.trusted || trusted_trace_ == run_;
+  return setup;
 }
 
 void Session::select_key(std::optional<std::string> key) {
@@ -219,10 +160,12 @@ void Session::select_key(std::optional<std::string> key) {
   lineage_.reset();
   playhead.stops.steps.clear();
   following_.cancel();
-  if (key_) {
-    following_.start([run = run_, key = *key_](const std::atomic<bool>& cancel) {
-      return follow_key(run->replay, key,
-                        rerun_for_detail(run->setup, run->replay.trace(), cancel));
+  const Scenario setup = key_ && !replay().job().detailed ? setup_for_detail() : Scenario();
+  if (runs_user_code(setup) && !setup.trusted) {
+    awaiting_ = Awaiting::kLineage;
+  } else if (key_) {
+    following_.start([run = run_, setup, key = *key_](const std::atomic<bool>& cancel) {
+      return follow_key(run->replay, key, rerun_for_detail(setup, run->replay.trace(), cancel));
     });
   }
 }
@@ -258,10 +201,9 @@ const TaskRecords* Session::records(TaskId task, bool wanted) {
     return &found->second.records;
   }
   if (wanted && !is_busy() && detail_problem_.empty()) {
-    previewing_.start([run = run_, task](const std::atomic<bool>& cancel) {
-      Scenario setup = run->setup;
-      setup.settings.threads =
-          std::max(1, core_count() - 1);  // nobody asked for this, so frames come first
+    Scenario setup = setup_for_detail();
+    setup.settings.threads = std::max(1, core_count() - 1);  // unasked, so frames come first
+    previewing_.start([run = run_, setup, task](const std::atomic<bool>& cancel) {
       const auto trace = rerun_for_detail(setup, run->replay.trace(), cancel)({.task = task});
       return Preview{task, trace, TaskRecords(*trace, task)};
     });
@@ -270,9 +212,9 @@ const TaskRecords* Session::records(TaskId task, bool wanted) {
 }
 
 void Session::start_sweep(const std::string& setting) {
-  sweeping_.start([setup = run_->setup, setting](const std::atomic<bool>& cancel) {
-    return run_sweep(setup, setting, cancel);
-  });
+  sweeping_.start(
+      [setup = setup_for_detail(), pipeline = run_->pipeline,
+       setting](const std::atomic<bool>& cancel) { return run_sweep(setup, setting, cancel); });
 }
 
 }  // namespace mrscope::gui

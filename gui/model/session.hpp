@@ -7,13 +7,14 @@
 #include "core/replay/playhead.hpp"
 #include "core/scenario/sweep.hpp"
 #include "gui/model/background.hpp"
+#include "gui/model/code_watch.hpp"
 #include "gui/model/run.hpp"
 
 namespace mrscope::gui {
 
 class Session {
  public:
-  explicit Session(std::shared_ptr<const Run> run);
+  explicit Session(const std::shared_ptr<const Run>& run);
 
   const std::shared_ptr<const Run>& run() const { return run_; }
   const Replay& replay() const { return run_->replay; }
@@ -21,20 +22,39 @@ class Session {
   Step step() const { return replay().story()[moment().step]; }
   const CounterSheet& counters();
 
+  /// Of a pipeline. Any other job has one.
+  std::span<const std::shared_ptr<const Run>> rounds() const { return rounds_; }
+  std::size_t round() const { return std::ranges::find(rounds_, run_) - rounds_.begin(); }
+  void show_round(std::size_t index);
+  /// As the playhead does, but on into the next round and back into the last.
+  void step_forward(Stride by);
+  void step_back(Stride by);
+
   /// Takes in what finished in the background, and lets time pass.
   void update(double seconds);
+  /// Also when a job file has changed, which the next update() takes up.
   bool is_busy() const;
   /// Returns when nothing is left in the background.
   void finish_work();
 
   // The set-up is ahead of the run while that is being made, and after a refusal.
   const Scenario& setup() const { return setup_; }
+  /// Of the job whose round is shown.
+  const Settings& settings() { return shown_job().settings; }
   /// Each of these runs the job again.
   void set(std::string_view option, std::string_view value);
   void choose_job(const std::string& job);
   void use_text(std::string text);
-  /// A trace, a scenario, or input for the current job.
+  /// In place of a Python job's text, where that came in a trace.
+  void use_source(std::string source);
+  /// A trace, a scenario, a Python job, or input for the current job.
   void open(const std::vector<std::string>& paths);
+
+  /// What waits for the user to agree that its code may run, if anything does.
+  const Scenario* awaiting_consent() const;
+  void answer_consent(bool agrees);
+  /// Agrees beforehand, for the run that is shown.
+  void trust();
 
   /// How far a run is that takes long enough to show it.
   std::optional<Progress> progress() const;
@@ -63,6 +83,8 @@ class Session {
   Playhead playhead;
   Stride stride = Stride::kRecord;
   std::shared_ptr<const Run> pinned;
+  /// Set when a scenario has brought a second run, which is pinned now.
+  bool has_new_variant = false;
   std::optional<Sweep> sweep;
   /// Shown until it is dismissed or the next run succeeds.
   std::string error;
@@ -74,14 +96,29 @@ class Session {
     TaskRecords records;
   };
 
+  /// A run that was made, and the one that its scenario wants pinned beside it.
+  struct Made {
+    std::shared_ptr<const Run> run;
+    std::shared_ptr<const Run> variant;
+  };
+  enum class Awaiting : std::uint8_t { kNothing, kRun, kLineage };
+
+  Scenario& shown_job();
+  Scenario setup_for_detail() const;
   void run_again();
+  void go_back_to_run();
   void use_files(const std::vector<std::string>& paths);
   void fit_settings_to(std::uintmax_t input_bytes);
-  void show(std::shared_ptr<const Run> run);
+  void take_rounds(const std::shared_ptr<const Run>& first);
+  void show(const Made& made);
   void follow_step();
 
   std::shared_ptr<const Run> run_;
+  std::vector<std::shared_ptr<const Run>> rounds_;
   Scenario setup_;
+  Awaiting awaiting_ = Awaiting::kNothing;
+  std::shared_ptr<const Run> trusted_trace_;
+  CodeWatch code_;
   bool starts_over_ = false;
   std::shared_ptr<std::atomic<Progress>> progress_;
   Stopwatch since_start_;
@@ -96,7 +133,7 @@ class Session {
   std::map<TaskId, Preview> previews_;
   std::string detail_problem_;
 
-  Background<std::shared_ptr<const Run>> running_;
+  Background<Made> running_;
   Background<Lineage> following_;
   Background<Preview> previewing_;
   Background<Sweep> sweeping_;

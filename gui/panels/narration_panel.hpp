@@ -13,4 +13,7 @@ void draw_narration(Scene& scene, Rect area, const Act& act);
 /// off `area`.
 void draw_status(Scene& scene, Rect& area, const std::string& news, const Act& act);
 
+/// A line above the view with a pipeline's rounds, if it is one. Takes its room off `area`.
+void draw_rounds(Scene& scene, Rect& area);
+
 }  // namespace mrscope::gui

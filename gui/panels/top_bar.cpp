@@ -37,12 +37,12 @@ std::int64_t next_buffer_size(std::int64_t size, int direction) {
   return size <= kSizes.front() ? size : *std::prev(std::ranges::lower_bound(kSizes, size));
 }
 
-void draw_settings(Scene& scene, Rect& bar) {
+void draw_settings(Scene& scene, Rect& bar, const Act& act) {
   Session& session = scene.session;
-  const Settings& settings = session.setup().settings;
+  const Settings& settings = session.settings();
   const event::Job& job = scene.replay.job();
   dropdown(scene.ui, bar.take_left(132, 12).centered(132, kControlHeight),
-           scene.words("setting.job"), printable(settings.job), [&] {
+           scene.words("setting.job"), printable(fs::path(settings.job).filename().native()), [&] {
              std::vector<MenuItem> items;
              for (const Job& each : built_in_jobs()) {
                const std::string about = "job." + each.name;
@@ -50,6 +50,8 @@ void draw_settings(Scene& scene, Rect& bar) {
                    each.name, scene.words.texts().contains(about) ? scene.words(about) : each.about,
                    [&session, &each] { session.choose_job(each.name); }, each.name == settings.job);
              }
+             items.emplace_back(scene.words("code.choose"), scene.words("code.choose_about"),
+                                [act] { act(Action::kOpen); });
              return items;
            });
   draw_count(scene, bar, "mappers", settings.mappers > 0 ? settings.mappers : job.maps, 1);
@@ -124,7 +126,7 @@ void draw_top_bar(Scene& scene, Rect area, std::string_view current_view, const 
              scene.words("setting.input"))) {
     act(Action::kInput);
   }
-  draw_settings(scene, area);
+  draw_settings(scene, area, act);
   dropdown(ui, area.take_right(32, 6).centered(32, kControlHeight), scene.words("control.menu"), "",
            [&] { return menu_items(scene, act); });
   const Rect search = area.take_right(30, 2).centered(30, kControlHeight);

@@ -21,7 +21,9 @@ void draw_buttons(Scene& scene, Rect area) {
                 color);
     ui.fill({at.x + (s * 7) - 1.3F, at.y - 8, 2.6F, 16}, color);
     if (pointer.clicked) {
-      (playhead.*(side < 0 ? &Playhead::step_back : &Playhead::step_forward))(scene.session.stride);
+      scene.later.emplace_back(
+          std::bind_front(side < 0 ? &Session::step_back : &Session::step_forward, &scene.session,
+                          scene.session.stride));
     }
   }
   const Point at = area.center();

@@ -26,10 +26,14 @@ std::int64_t parse_step(const std::string& text, const Story& story) {
 
 }  // namespace
 
-std::shared_ptr<const Run> load_run(const fs::path& path, const std::atomic<bool>& cancel) {
-  return kind_of_source(path) == SourceKind::kScenario
-             ? Run::make(load_scenario(path), {.cancel = &cancel})
-             : Run::from_trace(path);
+std::shared_ptr<const Run> load_run(const fs::path& path, bool is_trusted,
+                                    const std::atomic<bool>& cancel) {
+  if (kind_of_source(path) != SourceKind::kScenario) {
+    return Run::from_trace(path);
+  }
+  Scenario scenario = load_scenario(path);
+  scenario.trusted = is_trusted;
+  return Run::make(scenario, {.cancel = &cancel});
 }
 
 PixelSize parse_pixel_size(const std::string& text, PixelSize by_default) {
@@ -68,7 +72,24 @@ void stage_app(App& app, const WindowArguments& arguments, const std::atomic<boo
     app.show_view(arguments.view);
   }
   if (!arguments.pin.empty()) {
-    session.pinned = load_run(arguments.pin, cancel);
+    session.pinned = load_run(arguments.pin, arguments.trust || !arguments.output.empty(), cancel);
+  } else if (const std::optional<Scenario> variant = compared_variant(session.setup())) {
+    session.pinned = Run::make(*variant, {.cancel = &cancel});
+    session.has_new_variant = arguments.view.empty();
+  }
+  if (!arguments.round.empty()) {
+    const std::size_t round = parse_number<std::size_t>(arguments.round).value_or(0);
+    if (round < 1 || round > session.rounds().size()) {
+      throw Refusal("--round must be from 1 to {}, not \"{}\"", session.rounds().size(),
+                    arguments.round);
+    }
+    session.show_round(round - 1);
+  }
+  if (arguments.trust) {
+    session.trust();
+  }
+  if (arguments.step.empty() && !arguments.output.empty()) {
+    session.playhead.seek(INT64_MAX);
   }
   if (!arguments.step.empty()) {
     session.playhead.seek(parse_step(arguments.step, session.replay().story()));

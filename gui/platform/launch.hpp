@@ -10,7 +10,8 @@ ExitStatus view(const WindowArguments& arguments);
 ExitStatus render(const WindowArguments& arguments);
 
 /// A trace, or a scenario once it has run.
-std::shared_ptr<const Run> load_run(const fs::path& path, const std::atomic<bool>& cancel);
+std::shared_ptr<const Run> load_run(const fs::path& path, bool is_trusted,
+                                    const std::atomic<bool>& cancel);
 
 PixelSize parse_pixel_size(const std::string& text, PixelSize by_default);
 std::optional<Stage> parse_stage(std::string_view name);

@@ -112,17 +112,23 @@ ExitStatus render(const WindowArguments& arguments) {
   const bool is_still = extension == ".png";
   const PixelSize size =
       parse_pixel_size(arguments.size, is_still ? PixelSize{1920, 1080} : PixelSize{1280, 720});
-  const std::shared_ptr<const Run> run = load_run(arguments.source, interrupted);
+  // To render a scenario is to ask for it to be run, as to check one is.
+  const std::shared_ptr<const Run> run = load_run(arguments.source, true, interrupted);
 
   GlWindow window(GlWindow::Kind::kOffScreen, size);
   App app(run, {});
-  app.session.playhead.seek(is_still ? INT64_MAX : 0);
+  app.session.show_round(app.session.rounds().size() - 1);
   stage_app(app, arguments, interrupted);
+  if (app.session.awaiting_consent() != nullptr) {
+    throw Refusal(
+        "following a key through a trace this large runs the job's code again. Add --trust");
+  }
   app.session.finish_work();
   if (const Lineage* const lineage = app.session.lineage();
       !arguments.key.empty() && (lineage == nullptr || !lineage->found())) {
-    throw Error("{}", lineage == nullptr ? app.session.error
-                                         : summarise(run->replay, *lineage, Words::in("en")).first);
+    throw Error("{}", lineage == nullptr
+                          ? app.session.error
+                          : summarise(app.session.replay(), *lineage, Words::in("en")).first);
   }
   if (is_still) {
     settled_picture(window, app, 0).save_png(arguments.output);

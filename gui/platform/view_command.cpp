@@ -51,7 +51,7 @@ class WindowLoop {
   /// A still picture is not drawn again, so a paused window uses next to no processor time.
   bool wait_for_reason_to_draw(double last_frame) {
     constexpr double kShortestFrame = 1.0 / 120;  // for a screen that does not hold frames back
-    constexpr double kLookAgain = 0.4;            // for Ctrl-C, and a blinking caret
+    constexpr double kLookAgain = 0.1;  // for Ctrl-C, a saved job file and a blinking caret
     was_idle_ = !app_.needs_frames() && frames_owed_ == 0;
     if (was_idle_) {
       glfwWaitEventsTimeout(kLookAgain);
@@ -136,14 +136,19 @@ ExitStatus view(const WindowArguments& arguments) {
                   source);
   }
   const PixelSize size = parse_pixel_size(arguments.size, {});
-  const bool is_input = !source.empty() && kind_of_source(source) == SourceKind::kInput;
-  const std::shared_ptr<const Run> run =
-      source.empty() || is_input ? Run::make(demo_scenario()) : load_run(source, interrupted);
+  // What needs a question first, or may take long, is opened from inside the window.
+  const SourceKind kind = source.empty() ? SourceKind::kScenario : kind_of_source(source);
+  const bool opens_later = kind == SourceKind::kInput || kind == SourceKind::kJob ||
+                           (!source.empty() && kind == SourceKind::kScenario && !arguments.trust &&
+                            runs_user_code(load_scenario(source)));
+  const std::shared_ptr<const Run> run = source.empty() || opens_later
+                                             ? Run::make(demo_scenario())
+                                             : load_run(source, arguments.trust, interrupted);
 
   GlWindow window(GlWindow::Kind::kOnScreen, size);
   App app(run, Preferences::load());
   stage_app(app, arguments, interrupted);
-  if (is_input) {
+  if (opens_later) {
     app.session.open({source});
   } else if (arguments.step.empty()) {
     app.session.playhead.play();

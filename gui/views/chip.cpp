@@ -36,6 +36,9 @@ Chip Chip::of(const event::ReduceCall& call, const TaskRecords* records) {
 
 std::string call_result(const Scene& scene, const event::ReduceCall& call,
                         const TaskRecords* records) {
+  if (scene.replay.job().opaque_reducers) {
+    return scene.words("flow.script");
+  }
   const Records outputs =
       records != nullptr ? records->at(event::Place::kOutput, call.call) : Records();
   return outputs.size() == 1 && !outputs.front()->value.empty()

@@ -9,8 +9,10 @@ namespace {
 
 using enum Counter;
 
-constexpr float kHead = 29;
 constexpr float kCountLine = 17;
+
+/// A low card gives less of itself to its title.
+float head_height(float card) { return card < 100 ? 24 : 29; }
 
 struct CardText {
   std::string title;
@@ -24,7 +26,7 @@ void draw_card(Scene& scene, Rect rect, const FlowRow& row, const CardText& text
   Canvas& ui = scene.ui;
   ui.fill(rect, scene.theme.card, row.is_open() ? kRounding : 5);
   Rect inside = rect.inset(10, 0);
-  Rect head = inside.take_top(row.is_open() || row.h > 44 ? kHead : row.h);
+  Rect head = inside.take_top(row.is_open() || row.h > 44 ? head_height(row.h) : row.h);
   head.take_left(ui.text(head, text.title, title), 6);
   const bool has_count_line = row.is_open() ? !scene.replay.job().detailed : row.h > 44;
   ui.text(head, row.is_open() || has_count_line || text.count.empty() ? text.remark : text.count,
@@ -89,7 +91,7 @@ void draw_output_card(Scene& scene, Rect rect, const FlowRow& row, TaskKind kind
             {name, "", row.h > 44 ? scene.words.count(records, "line") : format_count(records)},
             ink.in(is_committed ? scene.theme.text : scene.theme.muted));
   if (is_committed && row.is_open()) {
-    const Point tick{rect.right() - 17, rect.y + 19};
+    const Point tick{rect.right() - 17, rect.y + (head_height(rect.h) / 2) + 4};
     scene.ui.line({tick.x - 4, tick.y - 4}, tick, scene.theme.accent, 2);
     scene.ui.line(tick, {tick.x + 7, tick.y - 9}, scene.theme.accent, 2);
   }
@@ -184,8 +186,9 @@ FlowColumns::FlowColumns(Rect area, bool has_reducers) {
 }
 
 Rect card_body(const Scene& scene, Rect card) {
-  card.take_top(kHead + (scene.replay.job().detailed ? 0 : kCountLine));
-  card.take_bottom(6);
+  const float head = head_height(card.h);
+  card.take_top(head + (scene.replay.job().detailed ? 0 : kCountLine));
+  card.take_bottom(head / 6);
   return card.inset(10, 0);
 }
 
@@ -281,7 +284,7 @@ void draw_reducer_cards(Scene& scene, const FlowColumns& columns, const FlowRow&
             row.is_open() ? CardText{name, time_taken(scene, TaskId::reduce(row.first)), count}
                           : CardText{name, "", row.h > 44 ? count : ""},
             ui.label().bold());
-  Rect head{card.x, card.y, card.w - 10, row.h > 44 ? kHead : row.h};
+  Rect head{card.x, card.y, card.w - 10, row.h > 44 ? head_height(row.h) : row.h};
   ui.fill(head.take_left(3.5F, 6.5F).inset(0, head.h * 0.2F), color, 1.5F);
 
   // Loads are known once the maps are done.

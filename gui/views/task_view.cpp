@@ -1,5 +1,6 @@
 // Inside one map or one reducer, beside the job's code.
 #include "core/base/numbers.hpp"
+#include "core/base/text.hpp"
 #include "core/replay/phrases.hpp"
 #include "gui/panels/transport.hpp"
 #include "gui/views/task_panels.hpp"
@@ -28,7 +29,13 @@ class TaskView final : public View {
     } else {
       reduce_.draw(scene, *task, top, left, area);
     }
-    draw_stops(scene, panel(scene.ui, side.take_bottom(90, kGap), scene.words("stop.title")), 2);
+    // A task that printed something has its log here; the stops are by the stage bar too.
+    if (const auto* const log = scene.trace.last<event::Log>(*task)) {
+      draw_log(scene, log->text,
+               panel(scene.ui, side.take_bottom(side.h * 0.36F, kGap), scene.words("code.log")));
+    } else {
+      draw_stops(scene, panel(scene.ui, side.take_bottom(90, kGap), scene.words("stop.title")), 2);
+    }
     source_.draw(scene, *task, side);
   }
 
@@ -66,6 +73,19 @@ class TaskView final : public View {
     }
   }
 
+  void draw_log(Scene& scene, std::string_view log, Rect area) {
+    const auto lines = std::ranges::to<std::vector>(trimmed(log) | std::views::split('\n'));
+    scrolling_rows(scene.ui, area, 16, std::ssize(lines), first_log_line_,
+                   [&](std::int64_t index, Rect row) {
+                     const std::string line = fields_text(std::string_view(lines[index]));
+                     scene.ui.text(row, line, scene.ui.code().sized(12));
+                     if (scene.ui.pointer(row).hovered) {
+                       scene.ui.tooltip(line);
+                     }
+                   });
+  }
+
+  std::int64_t first_log_line_ = 0;
   SpillPanel spill_;
   ReducePanels reduce_;
   SourcePanel source_;

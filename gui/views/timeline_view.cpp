@@ -95,7 +95,7 @@ class TimelineView final : public View {
       lanes_.zoom_to(scene.replay.span_of(scene.step));
     }
     const std::string name = scene.words("setting.threads");
-    const std::int64_t chosen = scene.session.setup().settings.threads;
+    const std::int64_t chosen = scene.session.settings().threads;
     const std::int64_t threads = chosen > 0 ? chosen : scene.replay.job().threads;
     const Stepped stepped = stepper(ui, head.take_right(78, 8), name, fmt::to_string(threads));
     if (stepped.typed || (stepped.direction != 0 && threads + stepped.direction > 0)) {

@@ -32,6 +32,8 @@ struct Scene {
   std::optional<std::string> key;
   /// Set by a view to have the window change to another.
   std::string go_to_view;
+  /// What changes the run is done after the frame, which is drawn from this one to its end.
+  std::vector<std::function<void()>> later;
 };
 
 class View {

@@ -4,8 +4,8 @@
 
 namespace mrscope::test {
 
-Headless::Headless(std::shared_ptr<const gui::Run> run, gui::Point size)
-    : scale_(std::min(size.x / 1280, size.y / 720)), app(std::move(run), {}) {
+Headless::Headless(const std::shared_ptr<const gui::Run>& run, gui::Point size)
+    : scale_(std::min(size.x / 1280, size.y / 720)), app(run, {}) {
   ImGuiIO& io = ImGui::GetIO();
   io.DisplaySize = {size.x, size.y};
   io.BackendFlags |= ImGuiBackendFlags_RendererHasTextures | ImGuiBackendFlags_RendererHasVtxOffset;

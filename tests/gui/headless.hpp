@@ -9,7 +9,7 @@ namespace mrscope::test {
 /// The window with no screen and no GL, worked by injected keys and clicks.
 class Headless {
  public:
-  explicit Headless(std::shared_ptr<const gui::Run> run, gui::Point size = {1280, 720});
+  explicit Headless(const std::shared_ptr<const gui::Run>& run, gui::Point size = {1280, 720});
 
   void frame(double seconds = 0);
   /// Draws until all input is taken and all background work is done.

@@ -1,0 +1,173 @@
+// The half of Session that changes the set-up, and makes new runs from it.
+#include "core/base/error.hpp"
+#include "core/input/listing.hpp"
+#include "gui/model/session.hpp"
+
+namespace mrscope::gui {
+
+Scenario& Session::shown_job() {
+  const auto later = std::ranges::find_if(setup_.then, [&](const Scenario& job) {
+    return round() > 0 && job.settings.job == run_->round.settings.job;
+  });
+  return later != setup_.then.end() ? *later : setup_;
+}
+
+void Session::run_again() {
+  code_.watch(setup_);
+  if (runs_user_code(setup_) && !setup_.trusted) {
+    running_.cancel();
+    awaiting_ = Awaiting::kRun;
+    return;
+  }
+  progress_ = std::make_shared<std::atomic<Progress>>();
+  since_start_ = {};
+  running_.start([setup = setup_, progress = progress_,
+                  is_new = starts_over_](const std::atomic<bool>& cancel) {
+    const RunControl control{.cancel = &cancel,
+                             .on_progress = [&](Progress now) { *progress = now; }};
+    const std::optional<Scenario> variant = is_new ? compared_variant(setup) : std::nullopt;
+    return Made{Run::make(setup, control), variant ? Run::make(*variant, control) : nullptr};
+  });
+}
+
+void Session::set(std::string_view option, std::string_view value) {
+  try {
+    (option == "encoding" ? setup_ : shown_job()).settings.set(option, value);
+    run_again();
+  } catch (const Refusal& refusal) {
+    error = refusal.what();
+  }
+}
+
+/// Keeps the input and the engine's settings, and nothing that belonged to the last job.
+void Session::choose_job(const std::string& job) {
+  const bool had_sample = setup_.texts == sample_for(setup_.settings.job);
+  setup_ = {.settings = setup_.settings, .texts = had_sample ? sample_for(job) : setup_.texts};
+  setup_.settings.job = job;
+  setup_.settings.combiner.reset();
+  setup_.settings.properties.clear();
+  setup_.trusted = true;
+  select_key(std::nullopt);
+  sweep.reset();
+  run_again();
+}
+
+void Session::use_source(std::string source) {
+  setup_.job_source = std::move(source);
+  run_again();
+}
+
+/// A buffer chosen to make ten words spill would make a book spill a million times.
+void Session::fit_settings_to(std::uintmax_t input_bytes) {
+  constexpr std::int64_t kMostBuffersOfInput = 100;
+  Settings& settings = setup_.settings;
+  if (std::cmp_greater(input_bytes, kMostBuffersOfInput * settings.buffer_bytes)) {
+    settings.buffer_bytes = Settings().buffer_bytes;
+  }
+  if (std::cmp_greater(settings.mappers, input_bytes)) {
+    settings.mappers = 0;
+  }
+  setup_.title.clear();
+  sweep.reset();
+  starts_over_ = true;
+}
+
+void Session::use_text(std::string text) {
+  fit_settings_to(text.size());
+  setup_.settings.inputs.clear();
+  setup_.texts = {{std::string(kInlineInputName), std::move(text)}};
+  run_again();
+}
+
+void Session::use_files(const std::vector<std::string>& paths) {
+  const std::vector<InputFile> files = list_inputs(paths, true).files;
+  std::uintmax_t bytes = 0;
+  for (const InputFile& file : files) {
+    bytes += file.size;
+  }
+  fit_settings_to(bytes);
+  if (files.size() > 1 || std::ranges::any_of(files, &InputFile::gzip)) {
+    setup_.settings.mappers = 0;
+  }
+  setup_.texts.clear();
+  setup_.settings.inputs = paths;
+  setup_.settings.encoding.clear();
+  setup_.settings.recursive =
+      std::ranges::any_of(paths, [](const fs::path& path) { return fs::is_directory(path); });
+  run_again();
+}
+
+void Session::open(const std::vector<std::string>& paths) try {
+  const SourceKind kind = paths.size() == 1 ? kind_of_source(paths.front()) : SourceKind::kInput;
+  if (kind == SourceKind::kInput) {
+    use_files(paths);
+    return;
+  }
+  if (kind == SourceKind::kScenario) {
+    setup_ = load_scenario(paths.front());
+  }
+  starts_over_ = true;
+  sweep.reset();
+  if (kind == SourceKind::kJob) {
+    choose_job(paths.front());
+  } else if (kind == SourceKind::kScenario) {
+    run_again();
+  } else {
+    progress_.reset();
+    code_.watch({});
+    running_.start(
+        [path = paths.front()](const std::atomic<bool>&) { return Made{Run::from_trace(path)}; });
+  }
+} catch (...) {
+  error = describe_failure(std::current_exception());
+}
+
+const Scenario* Session::awaiting_consent() const {
+  return awaiting_ == Awaiting::kRun       ? &setup_
+         : awaiting_ == Awaiting::kLineage ? &run_->round
+                                           : nullptr;
+}
+
+void Session::answer_consent(bool agrees) {
+  const Awaiting awaiting = std::exchange(awaiting_, Awaiting::kNothing);
+  if (awaiting == Awaiting::kLineage) {
+    if (agrees) {
+      trust();
+    }
+    select_key(agrees ? key_ : std::nullopt);
+  } else if (awaiting == Awaiting::kRun && agrees) {
+    setup_.trusted = true;
+    run_again();
+  } else if (awaiting == Awaiting::kRun) {
+    go_back_to_run();
+  }
+}
+
+void Session::trust() {
+  trusted_trace_ = run_;
+  detail_problem_.clear();
+}
+
+std::optional<Progress> Session::progress() const {
+  constexpr Nanos kWorthShowing = 150'000'000;
+  if (!running_.is_busy() || !progress_ || since_start_.elapsed() < kWorthShowing) {
+    return std::nullopt;
+  }
+  return progress_->load();
+}
+
+void Session::cancel_run() {
+  if (running_.is_busy()) {
+    go_back_to_run();
+  }
+  sweeping_.cancel();
+}
+
+void Session::go_back_to_run() {
+  running_.cancel();
+  setup_ = run_->setup;
+  code_.watch(setup_);
+  starts_over_ = false;
+}
+
+}  // namespace mrscope::gui

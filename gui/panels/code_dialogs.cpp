@@ -1,0 +1,154 @@
+// A user's own code: editing it, and agreeing to run another's.
+#include <ranges>
+
+#include "core/base/text.hpp"
+#include "core/external/load_job.hpp"
+#include "core/input/encoding.hpp"
+#include "gui/panels/dialogs.hpp"
+
+namespace mrscope::gui {
+namespace {
+
+class CodeDialog final : public Dialog {
+ public:
+  explicit CodeDialog(Session& session)
+      : path_(session.settings().job),
+        is_in_trace_(session.setup().job_source.has_value()),
+        stamp_(FileStamp::of(path_)) {
+    try {
+      if (is_python_job(path_.native())) {
+        text_ = is_in_trace_ ? *session.setup().job_source : read_text_file(path_);
+        std::erase(*text_, '\r');
+      }
+    } catch (...) {
+      problem_ = describe_failure(std::current_exception());
+    }
+  }
+
+  std::string_view title() const override { return "code.title"; }
+  Point size() const override { return text_ ? Point{900, 640} : Point{620, 170}; }
+
+  void draw(Scene& scene, Rect area) override {
+    Canvas& ui = scene.ui;
+    if (!text_) {
+      ui.paragraph(area, problem_.empty() ? scene.words("code.not_python") : printable(problem_),
+                   ui.label().sized(14));
+      return;
+    }
+    Rect foot = area.take_bottom(34, kGap);
+    const bool entered = ui.text_box("##code", area, *text_, ui.code().sized(14), is_new);
+    if (button(ui, foot.take_right(210, kGap), scene.words("code.run"), true) || entered) {
+      save(scene);
+    }
+    const std::string& problem = problem_.empty() ? scene.session.error : problem_;
+    ui.paragraph(foot, problem.empty() ? printable(path_.filename().native()) : printable(problem),
+                 ui.label().in(problem.empty() ? scene.theme.muted : scene.theme.error));
+  }
+
+ private:
+  void save(Scene& scene) try {
+    if (is_in_trace_) {
+      scene.session.use_source(*text_);
+    } else if (const FileStamp now = FileStamp::of(path_); std::exchange(stamp_, now) != now) {
+      problem_ = scene.words("code.changed");
+      return;
+    } else {
+      // By way of another name, so that a full disk cannot cost the file. Session sees it change.
+      const fs::path file = fs::weakly_canonical(path_);
+      const fs::path partial = file.native() + ".partial";
+      write_file(partial, *text_);
+      fs::permissions(partial, fs::status(file).permissions());
+      fs::rename(partial, file);
+    }
+    is_done = true;
+  } catch (...) {
+    problem_ = describe_failure(std::current_exception());
+  }
+
+  fs::path path_;
+  bool is_in_trace_;
+  FileStamp stamp_;
+  std::optional<std::string> text_;
+  std::string problem_;
+};
+
+class ConsentDialog final : public Dialog {
+ public:
+  explicit ConsentDialog(const Scenario& setup) {
+    add(setup);
+    for (const Scenario& job : setup.then) {
+      add(job);
+    }
+  }
+
+  std::string_view title() const override { return "consent.title"; }
+  Point size() const override { return {900, 600}; }
+
+  void draw(Scene& scene, Rect area) override {
+    Canvas& ui = scene.ui;
+    Rect foot = area.take_bottom(32, kGap);
+    ui.paragraph(area.take_top(36, 6), scene.words("consent.about"),
+                 ui.label().sized(14).in(scene.theme.warning));
+    ui.fill(area, scene.theme.background, 6);
+    scrolling_rows(ui, area.inset(10, 8), 18, std::ssize(lines_), first_,
+                   [&](std::int64_t index, Rect row) { ui.text(row, lines_[index], ui.code()); });
+    for (const bool agrees : {true, false}) {
+      if (button(ui, foot.take_right(140, 8), scene.words(agrees ? "consent.yes" : "consent.no"),
+                 agrees)) {
+        scene.session.answer_consent(agrees);
+        is_done = true;
+      }
+    }
+  }
+
+ private:
+  /// The job's name, its properties, which hold any commands, and its file's text.
+  void add(const Scenario& job) {
+    add_lines("# " + job.settings.job);
+    const auto add_setting = [&](const auto& setting) {
+      add_lines(fmt::format("# {} = {}", setting.first, setting.second));
+    };
+    std::ranges::for_each(job.settings.properties, add_setting);
+    std::ranges::for_each(job.compare, add_setting);
+    try {
+      if (is_python_job(job.settings.job)) {
+        add_lines(job.job_source ? *job.job_source : read_text_file(job.settings.job));
+      }
+    } catch (...) {
+      add_lines(describe_failure(std::current_exception()));
+    }
+  }
+
+  /// Long lines are wrapped, so that no part of the code is out of sight.
+  void add_lines(std::string_view text) {
+    constexpr std::size_t kLetters = 100;
+    for (const auto line : text | std::views::split('\n')) {
+      std::string_view bare(line);
+      bare.remove_suffix(bare.ends_with('\r') ? 1 : 0);
+      const std::string shown = printable(bare);
+      std::string_view rest = shown;
+      do {
+        const std::string_view row = rest;
+        for (std::size_t letter = 0; letter < kLetters && !rest.empty(); ++letter) {
+          letter += take_character(rest) > 0x7ff ? 1 : 0;  // these may be twice as wide
+        }
+        lines_.emplace_back(row.substr(0, row.size() - rest.size()));
+      } while (!rest.empty());
+    }
+  }
+
+  std::vector<std::string> lines_;
+  std::int64_t first_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Dialog> make_code_dialog(Session& session) {
+  return std::make_unique<CodeDialog>(session);
+}
+
+std::unique_ptr<Dialog> make_consent_dialog(const Scenario& setup) {
+  return std::make_unique<ConsentDialog>(setup);
+}
+
+}  // namespace mrscope::gui

@@ -1,0 +1,118 @@
+// Python jobs, scripts and pipelines in the window.
+#include "tests/gui/headless.hpp"
+#include "tests/support/says.hpp"
+#include "tests/support/workspace.hpp"
+
+namespace mrscope::test {
+namespace {
+
+using gui::Run;
+
+constexpr std::string_view kLengths = R"(def map(offset, line):
+    print("reading", offset)
+    yield len(line), 1
+
+def reduce(length, ones):
+    yield length, sum(ones)
+)";
+
+TEST_CASE("A job runs again when its file is saved, here or elsewhere, and shows where it fails") {
+  const Workspace space;
+  const fs::path job = space.write("lengths.py", kLengths);
+  Headless window(Run::make(gui::demo_scenario()));
+  window.session.open({job});
+  window.settle();
+  window.click("Task");
+  CHECK_SAYS(window.text(), "reading 9");
+
+  write_file(job, "def map(offset, line):\n    yield line.split()[2], 1\n");
+  window.settle();
+  CHECK_SAYS(window.text(), "lengths.py:2: IndexError");
+  CHECK_SAYS(window.text(), "It came from map() on input.txt:");
+
+  window.click("Edit code");
+  window.press(ImGuiMod_Ctrl | ImGuiKey_A);
+  window.type("def map(offset, line): yield 'lines', 1");
+  window.press(ImGuiMod_Ctrl | ImGuiKey_Enter);
+  CHECK(read_file(job) == "def map(offset, line): yield 'lines', 1");
+  CHECK(window.session.error.empty());
+  CHECK(window.session.replay().trace().all<event::HeavyKey>().front().key == "lines");
+}
+
+TEST_CASE("The editor does not write over a change from elsewhere unasked") {
+  const Workspace space;
+  const fs::path job = space.write("lengths.py", kLengths);
+  Headless window(Run::make(gui::demo_scenario()));
+  window.session.open({job});
+  window.settle();
+  window.press(ImGuiKey_E);
+  const std::string newer = fmt::format("{}# newer\n", kLengths);
+  write_file(job, newer);
+  window.click("Save and run (Ctrl+Enter)");
+  CHECK_SAYS(window.text(), "changed elsewhere");
+  CHECK(read_file(job) == newer);
+}
+
+TEST_CASE("Code from a scenario or a trace runs only once the user agrees") {
+  const Workspace space;
+  const fs::path sign = space / "it ran";
+  space.write("job.py", fmt::format("open({:?}, 'w').close()\n{}", sign.native(), kLengths));
+  const fs::path scenario = space.write("job.toml", "job = 'job.py'\ntext = 'a b'\n");
+  Headless window(Run::make(gui::demo_scenario()));
+  window.session.open({scenario});
+  window.settle();
+  CHECK_SAYS(window.text(), "yield len(line), 1");
+  window.press(ImGuiKey_Escape);
+  CHECK(window.session.setup().settings.job == "wordcount");
+  CHECK_FALSE(fs::exists(sign));
+
+  window.session.open({scenario});
+  window.settle();
+  window.click("Run it");
+  REQUIRE(fs::remove(sign));
+
+  window.session.replay().trace().save_as(space / "run.mrt");
+  window.session.open({space / "run.mrt"});
+  window.settle();
+  window.click("Reducers: more");
+  window.click("Do not run it");
+  CHECK_FALSE(fs::exists(sign));
+  CHECK(window.session.replay().job().reducers == 1);
+}
+
+TEST_CASE("Stepping goes through a pipeline's rounds, both ways") {
+  Scenario scenario = load_scenario(MRSCOPE_SOURCE_DIR "/scenarios/syllabus/breadth-first.toml");
+  scenario.trusted = true;
+  Headless window(Run::make(scenario));
+  window.press(ImGuiKey_End);
+  window.press(ImGuiKey_PageDown);
+  CHECK_SAYS(window.text(), ", round 2\n");
+  window.press(ImGuiKey_PageUp);
+  CHECK(window.session.round() == 0);
+  CHECK(window.session.playhead.is_at_end());
+
+  window.session.playhead.speed = 32;
+  window.press(ImGuiKey_PageDown);
+  window.press(ImGuiKey_Space);
+  window.wait(20);
+  CHECK_SAYS(window.text(), ", round 4\n");
+  window.click("Reducers: more");
+  CHECK(window.session.round() == 3);
+  CHECK(window.session.replay().job().reducers == 3);
+}
+
+TEST_CASE("The window says that a script's records reach back only to their split") {
+  Scenario scenario = parse_scenario(R"(text = "b\na\nb"
+stream = { mapper = "cat", reducer = "uniq" })",
+                                     "stream.toml");
+  scenario.trusted = true;
+  Headless window(Run::make(scenario));
+  window.session.playhead.seek(window.session.replay().story().begin(Stage::kMap));
+  window.session.select_key("b");
+  window.settle();
+  CHECK_SAYS(window.text(), "can be traced to this split, but not to a line");
+  CHECK_SAYS(window.text(), R"("b": 2 records from 1 map, traced to their splits only)");
+}
+
+}  // namespace
+}  // namespace mrscope::test
