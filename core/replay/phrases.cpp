@@ -41,7 +41,10 @@ std::string values_text(Records records, std::int64_t total, std::size_t most) {
   for (const event::Record* record : records.first(std::min(records.size(), most))) {
     for (std::int64_t copy = 0; copy < record->copies && shown < most; ++copy) {
       text += shown++ == 0 ? "" : ", ";
-      text += record->value.empty() ? "–" : fields_text(shortened(record->value, kLongestValue));
+      const std::string value = fields_text(shortened(record->value, kLongestValue));
+      text += value.empty()                  ? "–"
+              : record->value.contains('\t') ? fmt::format("({})", value)
+                                             : value;
     }
   }
   if (std::cmp_less(shown, total)) {

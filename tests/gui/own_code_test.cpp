@@ -103,6 +103,7 @@ TEST_CASE("Stepping goes through a pipeline's rounds, both ways") {
 
 TEST_CASE("The window says that a script's records reach back only to their split") {
   Scenario scenario = parse_scenario(R"(text = "b\na\nb"
+mappers = 1
 stream = { mapper = "cat", reducer = "uniq" })",
                                      "stream.toml");
   scenario.trusted = true;
