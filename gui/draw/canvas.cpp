@@ -4,6 +4,7 @@
 #include <imgui_stdlib.h>
 
 #include <numbers>
+#include <utility>
 
 namespace mrscope::gui {
 namespace {

@@ -110,9 +110,11 @@ void Session::update(double seconds) {
 }
 
 void Session::follow_step() {
+  // On the measured clock, tasks take turns from one event to the next, so one is kept to its end.
+  const bool stays = moment().time && replay().has_begun(task_, moment()) &&
+                     !replay().has_finished(task_, moment());
   if (std::exchange(followed_step_, moment().step) != moment().step && step().has_task() &&
-      !(moment().time && replay().has_begun(task_, moment()) &&
-        !replay().has_finished(task_, moment()))) {
+      !stays) {
     task_ = step().task;
   }
 }

@@ -1,5 +1,7 @@
 #include "gui/views/flow_lanes.hpp"
 
+#include <utility>
+
 namespace mrscope::gui {
 namespace {
 

@@ -1,3 +1,5 @@
+#include <ranges>
+
 #include "core/base/numbers.hpp"
 #include "core/replay/phrases.hpp"
 #include "gui/views/flow_records.hpp"

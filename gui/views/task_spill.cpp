@@ -95,7 +95,9 @@ void draw_disk(Scene& scene, TaskId map, const TaskRecords* records, Rect area) 
     const bool is_read =
         scene.is(StepKind::kMerge, map) && std::ranges::contains(passes.back().inputs, spill.spill);
     const Rect row = labelled(scene.words("inside.spill", {{"n", spill.spill}}), is_read);
-    if (!(scene.is(StepKind::kSpill, map) && &spill == &spills.back() && scene.motion < 1)) {
+    const bool is_being_written =
+        scene.is(StepKind::kSpill, map) && &spill == &spills.back() && scene.motion < 1;
+    if (!is_being_written) {
       draw_chip_row(scene, row,
                     records != nullptr ? records->at(Place::kSpilled, spill.spill) : Records(),
                     spill.records, spill.bytes);

@@ -1,4 +1,6 @@
 // Inside one map or one reducer, beside the job's code.
+#include <ranges>
+
 #include "core/base/numbers.hpp"
 #include "core/base/text.hpp"
 #include "core/replay/phrases.hpp"

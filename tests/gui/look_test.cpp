@@ -1,4 +1,5 @@
 // Themes, texts and preferences.
+#include <catch2/catch_test_macros.hpp>
 #include <catch2/generators/catch_generators.hpp>
 #include <set>
 
