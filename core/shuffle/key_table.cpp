@@ -1,6 +1,7 @@
 #include "core/shuffle/key_table.hpp"
 
 #define XXH_INLINE_ALL
+#define XXH_NO_INLINE_HINTS 1  // with them, GCC cannot compile it at -Og
 #include <xxhash.h>
 
 #include <array>
