@@ -69,7 +69,7 @@ TEST_CASE("A line end is found wherever the reader's blocks cut it") {
   }
 }
 
-TEST_CASE("--mappers gives exactly that many near-equal splits, or says why not") {
+TEST_CASE("N mappers get exactly N near-equal splits, or the reason why not") {
   const auto lengths = [](const std::vector<InputFile>& files, std::int64_t mappers) {
     std::vector<std::int64_t> found;
     for (const Split& split : plan_splits(files, {.mappers = mappers})) {
