@@ -19,7 +19,7 @@ void replace_file(const fs::path& path, Bytes contents) {
 void start_writeback([[maybe_unused]] const fs::path& path) {
 #ifdef __linux__
   if (const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC); descriptor >= 0) {
-    sync_file_range(descriptor, 0, 0, SYNC_FILE_RANGE_WRITE);
+    posix_fadvise(descriptor, 0, 0, POSIX_FADV_DONTNEED);  // on Linux, this does both
     close(descriptor);
   }
 #endif

@@ -15,6 +15,7 @@ void replace_file(const fs::path& path, Bytes contents);
 fs::path replacement_of(const fs::path& path);
 
 /// Asks the disk to start on what a file holds so far, so that a later sync has little to wait for.
+/// What the disk has already is dropped from memory, so a large file keeps reusing the same pages.
 void start_writeback(const fs::path& path);
 
 }  // namespace mrscope
