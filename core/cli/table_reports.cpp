@@ -56,6 +56,7 @@ std::string inspect_hfile(const fs::path& path) {
                {"rows", totals.rows},
                {"first_row", row(file.first_row())},
                {"last_row", row(file.last_row())},
+               {"in_table_order", totals.is_in_table_order},
                {"families", Json::array()},
                {"file_info", Json::object()}};
   for (const std::string& family : totals.families) {

@@ -31,11 +31,11 @@ class JobRun {
  public:
   JobRun(const Job& job, const Settings& settings, const RunControl& control)
       : job_(job),
-        table_(job.table ? std::make_unique<TableLoad>(job, settings) : nullptr),
-        settings_(table_ ? table_->settings() : settings),
         control_(control),
         cancel_(control.cancel != nullptr ? *control.cancel : kNeverCancelled),
         listing_(list_inputs(settings.inputs, settings.recursive)),
+        table_(job.table ? std::make_unique<TableLoad>(job, settings) : nullptr),
+        settings_(table_ ? table_->settings() : settings),
         output_(settings_, listing_.files),
         result_{.job = job.name, .notes = listing_.notes, .reducers = settings_.reducers} {
     for (auto [file, name] : std::views::zip(listing_.files, control.input_names)) {
@@ -194,12 +194,12 @@ class JobRun {
   }
 
   const Job& job_;
-  std::unique_ptr<TableLoad> table_;  // of a table job
-  const Settings& settings_;
   const RunControl& control_;
   const std::atomic<bool>& cancel_;
   Stopwatch clock_;
   Listing listing_;
+  std::unique_ptr<TableLoad> table_;  // of a table job
+  const Settings& settings_;
   OutputFolder output_;
   RunResult result_;
   std::optional<JobPlan> plan_;

@@ -91,6 +91,18 @@ void check_table_settings(const Job& job, const Settings& settings) {
   }
 }
 
+void fit_table_settings(const Job& job, Settings& settings) {
+  settings.table.clear();
+  if (job.table) {
+    settings.reducers = std::max<std::int64_t>(settings.reducers, 1);
+    return;
+  }
+  settings.append = false;
+  settings.regions = 0;
+  settings.split_keys.clear();
+  settings.versions = 1;
+}
+
 TableLoad::TableLoad(const Job& job, const Settings& asked)
     : job_(job),
       settings_(asked),
@@ -126,6 +138,7 @@ void TableLoad::settle_regions() {
     settings_.regions = 0;
     settings_.split_keys = to_list_binary(table_->manifest().split_keys());
   }
+  // This also refuses bad split keys now, and not after all the work.
   const std::int64_t given_regions = std::ssize(
       Manifest::create(families_of(job_), parse_split_keys(settings_.split_keys)).regions);
   if (!result_.is_bulk) {
@@ -169,9 +182,10 @@ bool TableLoad::load(const JobPlan& plan, const fs::path& parts, Recorder& recor
   table.note_timestamp(settings_.timestamp);
   record_start(recorder);
 
+  result_.has_puts_in_store = !result_.is_bulk && result_.existed && settings_.append;
   StepRecorder steps(recorder, records_each_put);
   table.watch([&](const TableStep& step) {
-    add_to_result(step);
+    result_.written.add(step);
     steps.add(step);
   });
   try {
@@ -226,12 +240,6 @@ void TableLoad::record_start(Recorder& recorder) const {
     }
   }
   recorder.record(table);
-}
-
-void TableLoad::add_to_result(const TableStep& step) {
-  result_.written.add(step);
-  result_.has_puts_in_store |=
-      step.action == TableAction::kPut && result_.existed && settings_.append;
 }
 
 void TableLoad::commit() {

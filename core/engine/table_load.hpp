@@ -35,7 +35,6 @@ class TableLoad {
   void settle_regions();
   std::vector<std::string> split_keys(const JobPlan& plan);
   void record_start(Recorder& recorder) const;
-  void add_to_result(const event::TableStep& step);
 
   const Job& job_;
   Settings settings_;
@@ -47,5 +46,8 @@ class TableLoad {
 
 /// Refuses the flags of a table job for another job, and the other way round.
 void check_table_settings(const Job& job, const Settings& settings);
+
+/// Changes settings that were made for another job, so that they pass that check.
+void fit_table_settings(const Job& job, Settings& settings);
 
 }  // namespace mrscope

@@ -18,7 +18,12 @@ bool is_hidden(const fs::path& path) {
 /// Reads a file of someone else's from end to end. False if its cells name no family, as those of
 /// HFiles that were not written for a table do.
 bool has_own_family(const HFile& file, const std::string& family) {
-  const std::vector<std::string> found = file.verify().families;
+  const HFile::Totals totals = file.verify();
+  if (!totals.is_in_table_order) {
+    throw Refusal("the cells of {} are not sorted as a table's are, so it cannot be loaded",
+                  file.path().native());
+  }
+  const std::vector<std::string>& found = totals.families;
   if (found == std::vector<std::string>{""}) {
     return false;
   }

@@ -263,10 +263,7 @@ HFile::Totals HFile::verify() const {
   std::string last_key;
   for (Run run; scanner.next(run); ++totals.cells) {
     const Cell cell = Cell::read(run.key);
-    if (!last_key.empty() && kCellOrder(last_key, run.key) > 0) {
-      throw Refusal("{}: cell {} is not in the order of an HBase table. Its writer sorted by {}",
-                    path().native(), totals.cells + 1, trailer_.comparator);
-    }
+    totals.is_in_table_order &= last_key.empty() || kCellOrder(last_key, run.key) <= 0;
     totals.rows += last_key.empty() || Cell::row_of(last_key) != cell.row ? 1 : 0;
     totals.delete_markers += cell.type != CellType::kPut ? 1 : 0;
     if (!std::ranges::contains(totals.families, cell.family)) {

@@ -20,6 +20,8 @@ class HFile {
     std::int64_t rows = 0;
     std::int64_t delete_markers = 0;
     std::vector<std::string> families;
+    /// An HFile that is not a table's may have an order of its own.
+    bool is_in_table_order = true;
   };
 
   /// A file that is no HFile, or one of a kind that is not read here, is a Refusal. The trailer is
@@ -39,7 +41,7 @@ class HFile {
 
   /// The cells of some rows, one block in memory at a time. It must not outlast this.
   std::unique_ptr<RunSource> cells(const RowRange& rows = {}) const;
-  /// Reads all of the file, and checks its checksums, order and counts.
+  /// Reads all of the file, and checks its checksums and counts.
   Totals verify() const;
 
  private:

@@ -236,11 +236,12 @@ std::map<fs::path, std::int64_t> TableWriter::used_files() const {
 
 std::map<fs::path, std::int64_t> TableWriter::files_on_disk() const {
   std::map<fs::path, std::int64_t> found;
-  std::error_code no_folder;
-  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder_, no_folder)) {
-    const auto number = parse_number<std::int64_t>(entry.path().filename().native());
-    if (number && entry.is_regular_file()) {
-      found[entry.path()] = *number;
+  std::error_code unreadable;  // this only finds rubbish to remove, also in a destructor
+  for (fs::recursive_directory_iterator entry(folder_, unreadable); entry != end(entry);
+       entry.increment(unreadable)) {
+    const auto number = parse_number<std::int64_t>(entry->path().filename().native());
+    if (number && entry->is_regular_file(unreadable)) {
+      found[entry->path()] = *number;
     }
   }
   return found;

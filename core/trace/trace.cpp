@@ -7,13 +7,6 @@
 namespace mrscope {
 namespace {
 
-fs::path trace_file(const fs::path& path) {
-  if (fs::is_directory(path / "runs") && !fs::is_empty(path / "runs")) {
-    return list_folder(path / "runs").back() / kTraceFileName;  // a store's latest run
-  }
-  return fs::is_directory(path) ? path / kTraceFileName : path;
-}
-
 /// Fields that an older trace lacks keep their defaults.
 template <class E>
 void decode(Bytes bytes, E& event) {
@@ -34,6 +27,13 @@ void require(bool holds) {
 bool is_index(std::int64_t index, std::int64_t size) { return index >= 0 && index < size; }
 
 }  // namespace
+
+fs::path trace_file(const fs::path& path) {
+  if (fs::is_directory(path / "runs") && !fs::is_empty(path / "runs")) {
+    return list_folder(path / "runs").back() / kTraceFileName;  // a store's latest run
+  }
+  return fs::is_directory(path) ? path / kTraceFileName : path;
+}
 
 Trace::Trace(const fs::path& path) : chunks_(trace_file(path)) {
   try {
@@ -104,7 +104,7 @@ void Trace::check_consistency() const {
     require(table.regions.size() == table.split_keys.size() + 1);
   }
   for (const event::TableStep& step : all<event::TableStep>()) {
-    require(!step.task.is_map() &&
+    require(!step.task.is_map() && all<event::Table>().size() == 1 &&
             (step.action != event::TableAction::kSplit || step.outputs.size() == 2));
   }
   for (const event::Attempt& attempt : all<event::Attempt>()) {

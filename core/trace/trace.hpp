@@ -74,4 +74,7 @@ class Trace {
 
 constexpr std::string_view kTraceFileName = "_trace.mrt";
 
+/// The file itself, or where it would be in an output folder or a table store.
+fs::path trace_file(const fs::path& path);
+
 }  // namespace mrscope

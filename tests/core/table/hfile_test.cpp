@@ -186,9 +186,6 @@ TEST_CASE("What the reader cannot read, it names") {
                     ContainsSubstring("it has 2 cells, and its trailer says 3"));
   CHECK_THROWS_WITH(HFile(with_trailer([](auto& trailer) { trailer.root_entries = INT64_MAX; })),
                     ContainsSubstring("is damaged"));
-  CHECK_THROWS_WITH(
-      HFile(write_hfile(workspace / "unsorted", {{"b", "cf", "q"}, {"a", "cf", "q"}})).verify(),
-      ContainsSubstring("cell 2 is not in the order"));
 }
 
 TEST_CASE("Bytes are shown as the HBase shell shows them, or readably") {

@@ -210,6 +210,11 @@ TEST_CASE("A loaded file that straddles regions is cut at their edges") {
   CHECK(fs::exists(file));
   CHECK_THROWS_WITH(table.bulk_load({"cf", write_hfile(workspace / "g", {{"a", "other", "q"}})}),
                     ContainsSubstring("has cells of the column family \"other\""));
+  const fs::path unsorted = write_hfile(workspace / "h", {{"b", "cf", "q"}, {"a", "cf", "q"}});
+  CHECK_THROWS_WITH(table.bulk_load({"cf", unsorted}), ContainsSubstring("are not sorted"));
+
+  table.bulk_load({"cf", write_hfile(workspace / "no-family", {{"c", "", "q"}})});
+  CHECK(cells_of(table) == Lines{"a cf:q=", "b cf:q=", "c cf:q=", "d cf:q="});
 }
 
 TEST_CASE("A prefix is a range of rows") {
