@@ -1,5 +1,7 @@
 // One row for each rating. Two users can rate one movie in the same second, and then share a row
 // key. The usual reducer writes the first and loses the rest; this one numbers the later ones.
+#include <fmt/format.h>
+
 #include "core/base/text.hpp"
 #include "core/job/put.hpp"
 #include "core/jobs/built_in.hpp"

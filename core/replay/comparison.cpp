@@ -3,6 +3,7 @@
 #include "core/base/numbers.hpp"
 #include "core/base/text.hpp"
 #include "core/replay/phrases.hpp"
+#include "core/replay/table_state.hpp"
 #include "core/replay/timing.hpp"
 
 namespace mrscope {
@@ -38,6 +39,24 @@ Nanos slowest(const Replay& replay, TaskKind kind) {
   return longest;
 }
 
+/// What each run wrote to its table, unless neither has one.
+std::vector<Comparison::Figure> table_figures(const Replay& pinned, const Replay& current,
+                                              const Words& words) {
+  if (table_of(pinned.trace()) == nullptr && table_of(current.trace()) == nullptr) {
+    return {};
+  }
+  const auto figure = [&, before = table_bytes(pinned.trace()),
+                       after = table_bytes(current.trace())](std::string_view key, auto part) {
+    return Comparison::Figure{words(key), std::invoke(part, before), std::invoke(part, after),
+                              Comparison::Unit::kBytes};
+  };
+  return {figure("table.all_bytes", &TableBytes::total),
+          figure("table.log_bytes", &TableBytes::log),
+          figure("table.flush_bytes", &TableBytes::flushes),
+          figure("table.compaction_bytes", &TableBytes::compactions),
+          figure("table.bulk_bytes", &TableBytes::bulk)};
+}
+
 }  // namespace
 
 Comparison::Comparison(const Replay& pinned, const Replay& current, const Words& words) {
@@ -55,6 +74,7 @@ Comparison::Comparison(const Replay& pinned, const Replay& current, const Words&
   setting("setting.buffer", [](const Replay& run) { return format_size(run.job().buffer_bytes); });
   setting("setting.threads", [](const Replay& run) { return format_count(run.job().threads); });
 
+  counters = table_figures(pinned, current, words);
   const Counters before = event::counters_of(pinned.trace().end().counters);
   const Counters after = event::counters_of(current.trace().end().counters);
   for (const CounterInfo& info : kCounters) {

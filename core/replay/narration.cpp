@@ -5,6 +5,8 @@
 #include "core/base/numbers.hpp"
 #include "core/base/text.hpp"
 #include "core/replay/phrases.hpp"
+#include "core/replay/table_narration.hpp"
+#include "core/replay/table_state.hpp"
 
 namespace mrscope {
 namespace {
@@ -45,6 +47,8 @@ class Narrator {
         return call();
       case StepKind::kCommit:
         return commit();
+      case StepKind::kTable:
+        return narrate_table_step(trace_, step_, words_);
       case StepKind::kEnd:
         break;
     }
@@ -225,13 +229,18 @@ class Narrator {
                                     {"file", printable(commit.file)},
                                     {"records", records(commit.records)},
                                     {"bytes", format_size(commit.bytes)}}),
-            words_(commit.records == 0 ? "story.commit_empty" : "story.commit_why")};
+            words_(table_of(trace_) != nullptr ? "table_story.commit_why"
+                   : commit.records == 0       ? "story.commit_empty"
+                                               : "story.commit_why")};
   }
 
   Narration end() const {
     const event::JobEnd& end = trace_.end();
     if (end.outcome != event::Outcome::kSucceeded) {
       return {words_(fmt::format("story.end_{}", name_of(end.outcome))), printable(end.error)};
+    }
+    if (table_of(trace_) != nullptr) {
+      return narrate_loaded_table(trace_, words_);
     }
     return {words_("story.end"),
             end.notes.empty() ? words_("story.end_why") : printable(end.notes.front())};
@@ -253,6 +262,10 @@ Narration at_time(const Replay& replay, Nanos time, const Words& words) {
     const std::string_view name = phase == phases.end() ? "ending" : name_of(phase->phase);
     doing.push_back(
         words(fmt::format("measured.{}", name), {{"task", task_name(attempt->task, words)}}));
+  }
+  const auto table_steps = replay.trace().all<event::TableStep>();
+  if (!table_steps.empty() && time >= table_steps.front().start) {
+    doing.push_back(words("table_story.measured"));
   }
   const bool is_early = time < replay.first_start();
   return {words("measured.at",

@@ -208,6 +208,9 @@ Nanos Playhead::neighbouring_event(bool is_forward) const {
     offer(attempt.start);
     offer(attempt.end);
   }
+  for (const event::TableStep& step : replay_->trace().all<event::TableStep>()) {
+    offer(step.end);
+  }
   const Moment edge{.time = is_forward ? now : now - 1};
   for (const event::Attempt* attempt : replay_->running_at(*edge.time)) {
     for (const StepKind kind : kTimedKinds) {

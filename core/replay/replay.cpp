@@ -2,6 +2,8 @@
 
 #include <ranges>
 
+#include "core/replay/table_rows.hpp"
+
 namespace mrscope {
 namespace {
 
@@ -55,7 +57,7 @@ Replay::Replay(const fs::path& trace_path)
 void Replay::summarise_tasks() {
   for (const Story::Stretch& stretch : story_.from(0)) {
     const Step& step = stretch.first;
-    if (step.has_task() && step.kind != StepKind::kSplit && step.kind != StepKind::kCommit) {
+    if (step.has_task() && step.kind != StepKind::kSplit && step.stage != Stage::kCommit) {
       TaskSummary& task = summaries_[position_of(step.task)];
       task.first_step = std::min(task.first_step, stretch.begin);
       task.last_step = stretch.begin + stretch.count - 1;
@@ -190,6 +192,8 @@ event::Timed Replay::span_of(const Step& step) const {
       return trace_.call(task.index, step.index);
     case StepKind::kCommit:
       return trace_.of<event::Commit>(task)[step.index];
+    case StepKind::kTable:
+      return trace_.of<event::TableStep>(task)[step.index];
     default:
       break;
   }
@@ -234,6 +238,9 @@ std::optional<std::string> Replay::key_of(const Step& step) const {
   }
   if (step.kind == StepKind::kCall) {
     return std::string(trace_.call(step.task.index, step.index).key);
+  }
+  if (step.kind == StepKind::kTable) {
+    return key_of_put(*this, trace_.of<event::TableStep>(step.task)[step.index]);
   }
   return std::nullopt;
 }

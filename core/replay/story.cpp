@@ -50,6 +50,9 @@ Story::Story(const Trace& trace, const std::map<TaskId, TaskRecords>& records) {
       add(kCommit, Stage::kCommit, task, 0, std::ssize(trace.of<event::Commit>(task)));
     });
   }
+  each(TaskKind::kReduce, [&](TaskId reducer) {
+    add(kTable, Stage::kCommit, reducer, 0, std::ssize(trace.of<event::TableStep>(reducer)));
+  });
   add(kEnd, Stage::kCommit, {}, 0);
 
   for (int stage = 0; stage <= kStages; ++stage) {

@@ -33,6 +33,7 @@ enum class StepKind : std::uint8_t {
   kFetch,
   kCall,
   kCommit,
+  kTable,  // a Put, flush, compaction, split or load of an HFile
   kEnd,
 };
 

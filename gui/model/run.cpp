@@ -49,7 +49,7 @@ std::shared_ptr<const Run> Run::from_trace(const fs::path& path) {
 
 SourceKind kind_of_source(const fs::path& path) {
   if (fs::is_directory(path)) {
-    return fs::exists(path / kTraceFileName) ? SourceKind::kTrace : SourceKind::kInput;
+    return fs::exists(trace_file(path)) ? SourceKind::kTrace : SourceKind::kInput;
   }
   if (path.extension() == ".mrt" || (fs::is_regular_file(path) && is_trace_file(path))) {
     return SourceKind::kTrace;

@@ -1,6 +1,9 @@
 // The half of Session that changes the set-up, and makes new runs from it.
 #include "core/base/error.hpp"
+#include "core/engine/table_load.hpp"
 #include "core/input/listing.hpp"
+#include "core/jobs/built_in.hpp"
+#include "core/replay/table_state.hpp"
 #include "gui/model/session.hpp"
 
 namespace mrscope::gui {
@@ -33,6 +36,10 @@ void Session::run_again() {
 void Session::set(std::string_view option, std::string_view value) {
   try {
     (option == "encoding" ? setup_ : shown_job()).settings.set(option, value);
+    if (option == "reducers" && is_bulk_load(replay().trace())) {
+      shown_job().settings.regions = 0;  // its regions then follow its reducers
+      shown_job().settings.split_keys.clear();
+    }
     run_again();
   } catch (const Refusal& refusal) {
     error = refusal.what();
@@ -46,6 +53,8 @@ void Session::choose_job(const std::string& job) {
   setup_.settings.job = job;
   setup_.settings.combiner.reset();
   setup_.settings.properties.clear();
+  const auto built_in = std::ranges::find(built_in_jobs(), job, &Job::name);
+  fit_table_settings(built_in != built_in_jobs().end() ? *built_in : Job(), setup_.settings);
   setup_.trusted = true;
   select_key(std::nullopt);
   sweep.reset();

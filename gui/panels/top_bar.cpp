@@ -4,6 +4,7 @@
 #include "core/base/text.hpp"
 #include "core/job/limits.hpp"
 #include "core/jobs/built_in.hpp"
+#include "core/replay/table_state.hpp"
 
 namespace mrscope::gui {
 namespace {
@@ -55,7 +56,8 @@ void draw_settings(Scene& scene, Rect& bar, const Act& act) {
              return items;
            });
   draw_count(scene, bar, "mappers", settings.mappers > 0 ? settings.mappers : job.maps, 1);
-  draw_count(scene, bar, "reducers", settings.reducers, 0);
+  draw_count(scene, bar, "reducers", is_bulk_load(scene.trace) ? job.reducers : settings.reducers,
+             0);
 
   const std::string combiner = scene.words("setting.combiner");
   const auto known = std::ranges::find(built_in_jobs(), settings.job, &Job::name);

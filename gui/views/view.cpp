@@ -8,6 +8,7 @@ std::span<const ViewType> view_types() {
       {"task", make_task_view},
       {"timeline", make_timeline_view},
       {"counters", make_counters_view},
+      {"table", make_table_view},
       {"compare", make_compare_view},
   });
   return kTypes;

@@ -55,6 +55,7 @@ std::unique_ptr<View> make_flow_view();
 std::unique_ptr<View> make_task_view();
 std::unique_ptr<View> make_timeline_view();
 std::unique_ptr<View> make_counters_view();
+std::unique_ptr<View> make_table_view();
 std::unique_ptr<View> make_compare_view();
 
 }  // namespace mrscope::gui
