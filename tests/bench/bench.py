@@ -8,6 +8,7 @@ from pathlib import Path
 
 import own_jobs
 import shapes
+import tables
 import wordcount
 from harness import Bench, BenchError
 
@@ -20,6 +21,8 @@ SECTIONS: dict[str, Callable[[Bench], None]] = {
     "1gb": wordcount.gigabyte,
     "jobs": shapes.other_jobs,
     "shapes": shapes.hard_shapes,
+    "tables": tables.million,
+    "tables-10m": tables.ten_million,
     "python": own_jobs.hundred_megabytes,
     "classroom": own_jobs.classroom,
 }
