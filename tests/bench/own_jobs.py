@@ -9,6 +9,7 @@ from harness import Bench, BenchError, Program, digest_by_key
 
 # Job files and scripts are to run on the same Python.
 os.environ["MRSCOPE_PYTHON"] = sys.executable
+os.environ.pop("PYTHONUNBUFFERED", None)  # or system calls would be all that is measured
 
 LEAST_RATIO = 1.5
 MOST_RERUN_SECONDS = 0.3
