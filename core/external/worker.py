@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 MARSHAL_VERSION = 2
+CALLS_PACKED_TOGETHER = 64
 REPLY, EXIT = b"r", b"x"
 
 # The job's print() and input() must not touch the data, so that moves to descriptors of its own.
@@ -71,6 +72,15 @@ def plain(value: Any) -> Any:
         if isinstance(value, kind):
             return kind(value)
     raise Mistake(f"keys and values are strings, numbers or tuples, not {type(value).__name__}")
+
+
+def pack(results: list[list[Any]], parts: list[bytes]) -> None:
+    """Adds each call's list of pairs to a reply."""
+    try:
+        parts.append(marshal.dumps(results, MARSHAL_VERSION)[5:])  # less the outer list's start
+    except ValueError:
+        for pairs in results:
+            parts.append(marshal.dumps([plain(pair) for pair in pairs], MARSHAL_VERSION))
 
 
 def pass_on(key: Any, values: list[Any]) -> Iterator[tuple[Any, Any]]:
@@ -127,24 +137,25 @@ class Task:
     def call(self, request: tuple[Any, ...], parts: list[bytes]) -> None:
         name, partitions, most, arguments = request
         function: Callable[..., Iterable[Any] | None] = self.job.get(name, pass_on)
+        if name == "finish_map":
+            function = lambda *_: self.job[name]()  # noqa: E731
         most += self.most_records
-        dumps, add = marshal.dumps, parts.append
-        for each in arguments:
-            result = function(*each)
-            if result is None:
-                raise Mistake(f"{name}() gave nothing. It must hand on pairs with yield")
-            pairs = list(islice(result, most))
-            if len(pairs) == most:
-                raise Mistake(
-                    f"{name}() floods its output: one call yielded {most:,} pairs. "
-                    "If that is meant, raise mrscope.task.flood.bytes"
-                )
-            if partitions:
-                pairs = [self.partitioned(pair) for pair in pairs]
+        for start in range(0, len(arguments), CALLS_PACKED_TOGETHER):
+            results = []
             try:
-                add(dumps(pairs, MARSHAL_VERSION))
-            except ValueError:
-                add(dumps([plain(pair) for pair in pairs], MARSHAL_VERSION))
+                for key, value in arguments[start : start + CALLS_PACKED_TOGETHER]:
+                    result = function(key, value)
+                    if result is None:
+                        raise Mistake(f"{name}() gave nothing. It must hand on pairs with yield")
+                    pairs = [*islice(result, most)]
+                    if len(pairs) == most:
+                        raise Mistake(
+                            f"{name}() floods its output: one call yielded {most:,} pairs. "
+                            "If that is meant, raise mrscope.task.flood.bytes"
+                        )
+                    results.append([*map(self.partitioned, pairs)] if partitions else pairs)
+            finally:
+                pack(results, parts)  # the number of results tells which call failed
 
     def explain(self, problem: BaseException, function: Any) -> str:
         """Logs the traceback, and returns FILE:LINE: what went wrong."""
