@@ -20,25 +20,21 @@ struct FontFile {
 
 FontFile find_chinese_font() {
   using Pattern = std::unique_ptr<FcPattern, decltype(&FcPatternDestroy)>;
-  // ImGui draws a variable font in its thinnest weight, so any other is preferred.
-  for (const char* wanted :
-       {"sans-serif:lang=zh-cn:variable=false", "Noto Sans CJK SC:lang=zh-cn"}) {
-    const Pattern pattern(FcNameParse(reinterpret_cast<const FcChar8*>(wanted)), FcPatternDestroy);
-    FcConfigSubstitute(nullptr, pattern.get(), FcMatchPattern);
-    FcDefaultSubstitute(pattern.get());
-    FcResult result{};
-    const Pattern match(FcFontMatch(nullptr, pattern.get(), &result), FcPatternDestroy);
-    FcChar8* path = nullptr;
-    FcCharSet* characters = nullptr;
-    int index = 0;
-    if (match && FcPatternGetString(match.get(), FC_FILE, 0, &path) == FcResultMatch &&
-        FcPatternGetCharSet(match.get(), FC_CHARSET, 0, &characters) == FcResultMatch &&
-        FcCharSetHasChar(characters, U'键') != 0) {
-      FcPatternGetInteger(match.get(), FC_INDEX, 0, &index);
-      return {read_file(reinterpret_cast<const char*>(path)), index & 0xffff, index > 0xffff};
-    }
+  // The set-up's own Noto comes last: ImGui draws that variable font in its thinnest weight.
+  constexpr const char* kWanted =
+      "PingFang SC,Microsoft YaHei,WenQuanYi Micro Hei,Noto Sans CJK SC:lang=zh-cn";
+  const Pattern pattern(FcNameParse(reinterpret_cast<const FcChar8*>(kWanted)), FcPatternDestroy);
+  FcConfigSubstitute(nullptr, pattern.get(), FcMatchPattern);
+  FcDefaultSubstitute(pattern.get());
+  FcResult result{};
+  const Pattern match(FcFontMatch(nullptr, pattern.get(), &result), FcPatternDestroy);
+  FcChar8* path = nullptr;
+  if (!match || FcPatternGetString(match.get(), FC_FILE, 0, &path) != FcResultMatch) {
+    return {};
   }
-  return {};
+  int index = 0;  // the face, and above its 16 bits a variable font's instance
+  FcPatternGetInteger(match.get(), FC_INDEX, 0, &index);
+  return {read_file(reinterpret_cast<const char*>(path)), index & 0xffff, index > 0xffff};
 }
 
 }  // namespace
