@@ -55,7 +55,7 @@ class Json {
   void value(const std::vector<T>& list) {
     constexpr bool kIsObject = requires(T item) { item.name; };
     raw(kIsObject ? "{" : "[");
-    for (std::string_view comma; const T& item : list) {
+    for (const char* comma = ""; const T& item : list) {
       raw(std::exchange(comma, ","));
       value(item);
     }
