@@ -22,14 +22,18 @@ dependencies:
   - xxhash >=0.8,<0.9
   - zlib >=1.3,<2
   - zstd >=1.5,<2
+  # Job files
+  - python >=3.12,<4
   # Window
   - imgui 1.92.3.*
-  - implot 0.17.*
   - glfw >=3.4,<4
   - glad >=0.1.36,<0.2
   - libgl-devel >=1.7,<2
+  # ImGui's CMake package asks for these, though nothing here draws with Vulkan.
+  - libvulkan-headers >=1.3,<2
   - libpng >=1.6,<2
   - fontconfig >=2.15,<3
+  - font-ttf-noto-cjk >=2.004,<3
   - font-ttf-ubuntu >=0.83,<1
   - font-ttf-source-code-pro >=2.038,<3
   - ffmpeg >=7,<10

@@ -9,6 +9,7 @@ from pathlib import Path
 import own_jobs
 import shapes
 import tables
+import window
 import wordcount
 from harness import Bench, BenchError
 
@@ -21,6 +22,8 @@ SECTIONS: dict[str, Callable[[Bench], None]] = {
     "1gb": wordcount.gigabyte,
     "jobs": shapes.other_jobs,
     "shapes": shapes.hard_shapes,
+    "window": window.frames,
+    "why": window.why,
     "tables": tables.million,
     "tables-10m": tables.ten_million,
     "python": own_jobs.hundred_megabytes,
