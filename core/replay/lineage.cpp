@@ -169,6 +169,7 @@ std::pair<std::string, std::string> summarise(const Replay& replay, const Lineag
   if (lineage.maps.empty()) {
     return {words("why.missing", {{"key", in_quotes(lineage.key)}}), words("why.missing_why")};
   }
+  constexpr std::size_t kLongestCall = 52;
   const Totals totals(lineage);
   std::string headline = words(replay.job().opaque_maps ? "why.summary_splits" : "why.summary",
                                {{"key", in_quotes(lineage.key)},
@@ -176,7 +177,9 @@ std::pair<std::string, std::string> summarise(const Replay& replay, const Lineag
                                 {"lines", words.count(totals.lines, "line")},
                                 {"maps", words.count(std::ssize(lineage.maps), "map")}});
   if (!lineage.reducers.empty() && !replay.job().opaque_reducers) {
-    headline += words("why.summary_call", {{"call", call_text(lineage, lineage.reducers.front())}});
+    headline +=
+        words("why.summary_call",
+              {{"call", shortened(call_text(lineage, lineage.reducers.front()), kLongestCall)}});
   }
   return {headline,
           partition_reason(replay.job(), *lineage.maps.front().records.at(Place::kEmitted).front(),
@@ -222,11 +225,15 @@ void describe(const Replay& replay, const Lineage& lineage, const Words& words,
     }
     const Records outputs = reducer.records.at(Place::kOutput);
     const auto* const commit = replay.trace().last<event::Commit>(reducer.task);
-    write_line("  " + words("why.called", {{"task", task_name(reducer.task, words)},
-                                           {"call", call_text(lineage, reducer)},
-                                           {"lines", words.count(std::ssize(outputs), "line")},
-                                           {"file", commit != nullptr ? printable(commit->file)
-                                                                      : "_temporary"}}));
+    const auto tables = replay.trace().all<event::Table>();
+    const std::string_view target = !tables.empty()     ? tables.front().name
+                                    : commit != nullptr ? commit->file
+                                                        : "_temporary";
+    write_line("  " + words("why.called",
+                            {{"task", task_name(reducer.task, words)},
+                             {"call", call_text(lineage, reducer)},
+                             {"lines", outputs_text(replay.trace(), std::ssize(outputs), words)},
+                             {"file", printable(target)}}));
     for (const event::Record* output : outputs.first(std::min(outputs.size(), kMostOutputs))) {
       write_line("    " + printable_lines(shortened(output_line(*output), 200)));
     }

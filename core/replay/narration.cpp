@@ -216,7 +216,7 @@ class Narrator {
                                               : values_text(values, call.values)},
                     {"output", outputs.size() == 1
                                    ? fields_text(shortened(output_line(*outputs.front()), 32))
-                                   : words_.count(call.outputs, "line")}}),
+                                   : outputs_text(trace_, call.outputs, words_)}}),
             words_(is_composite ? "story.call_grouped" : "story.call_why",
                    {{"key", in_quotes(call.key)},
                     {"call", call.call + 1},

@@ -53,6 +53,10 @@ std::string values_text(Records records, std::int64_t total, std::size_t most) {
   return fmt::format("[{}]", text);
 }
 
+std::string outputs_text(const Trace& trace, std::int64_t outputs, const Words& words) {
+  return words.count(outputs, trace.all<event::Table>().empty() ? "line" : "put");
+}
+
 std::string output_line(const event::Record& record) {
   return record.value.empty() ? std::string(record.key)
                               : fmt::format("{}\t{}", record.key, record.value);

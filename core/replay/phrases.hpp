@@ -24,6 +24,9 @@ std::string values_text(Records records, std::int64_t total = 0, std::size_t mos
 /// How many records these stand for.
 std::int64_t total_copies(Records records);
 
+/// "3 lines", or in a table job "3 Puts".
+std::string outputs_text(const Trace& trace, std::int64_t outputs, const Words& words);
+
 /// The line of the part file that an output record is.
 std::string output_line(const event::Record& record);
 

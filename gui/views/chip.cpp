@@ -43,7 +43,7 @@ std::string call_result(const Scene& scene, const event::ReduceCall& call,
       records != nullptr ? records->at(event::Place::kOutput, call.call) : Records();
   return outputs.size() == 1 && !outputs.front()->value.empty()
              ? fields_text(outputs.front()->value)
-             : scene.words.count(call.outputs, "line");
+             : outputs_text(scene.trace, call.outputs, scene.words);
 }
 
 float chip_width_for(Records records) {

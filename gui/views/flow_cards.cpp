@@ -88,7 +88,8 @@ void draw_output_card(Scene& scene, Rect rect, const FlowRow& row, TaskKind kind
                                                : "";
   const Ink ink = row.is_folded() ? scene.ui.label() : scene.ui.code().sized(12);
   draw_card(scene, rect, row,
-            {name, "", row.h > 44 ? scene.words.count(records, "line") : format_count(records)},
+            {name, "",
+             row.h > 44 ? outputs_text(scene.trace, records, scene.words) : format_count(records)},
             ink.in(is_committed ? scene.theme.text : scene.theme.muted));
   if (is_committed && row.is_open()) {
     const Point tick{rect.right() - 17, rect.y + (head_height(rect.h) / 2) + 4};

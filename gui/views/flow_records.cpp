@@ -86,11 +86,11 @@ PlacedChips place_emitted(Scene& scene, TaskId map, const Moment& moment, Rect b
   const Records emitted = emitted_by(scene, map, *records, moment);
   const std::int64_t newest = scene.replay.job().detailed ? std::ssize(emitted) - 1 : 0;
   // A low card has two columns however few its records, so that it looks like its neighbours.
-  const auto two_columns =
-      static_cast<std::int64_t>(body.h < 200 ? 2 * std::floor(body.h / kLowestPitch) : 0);
+  const auto rows = static_cast<std::int64_t>(body.h / kLowestPitch);
+  const std::int64_t room = body.h < 200 && std::ssize(all) <= rows ? 2 * rows : std::ssize(all);
   const Page page =
       turn_page(scene, body,
-                {std::ssize(emitted), std::max(std::ssize(all), two_columns),
+                {std::ssize(emitted), room,
                  cursor_in(emitted, sought_record(scene, map, Place::kEmitted), newest),
                  chip_width_for(all), false});
   PlacedChips placed;
