@@ -85,7 +85,7 @@ void Canvas::line(Point from, Point to, Color color, float width) {
 }
 
 void Canvas::curve(Point from, Point to, Color color, float width) {
-  const int pieces = width > 3 ? 40 : width > 1 ? 24 : 12;
+  const int pieces = width > 3 ? 40 : 20;
   for (int piece = 0; piece <= pieces; ++piece) {
     list_->PathLineTo(pixels(on_curve(from, to, share(piece, pieces)), scale_));
   }
