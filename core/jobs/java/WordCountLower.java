@@ -1,0 +1,33 @@
+import java.io.IOException;
+import java.util.Locale;
+import org.apache.hadoop.io.IntWritable;
+import org.apache.hadoop.io.LongWritable;
+import org.apache.hadoop.io.Text;
+import org.apache.hadoop.mapreduce.Job;
+import org.apache.hadoop.mapreduce.Mapper;
+
+public class WordCountLower {
+  public static class LowerCaseMapper extends Mapper<LongWritable, Text, Text, IntWritable> {
+    private final Text word = new Text();
+    private final IntWritable one = new IntWritable(1);
+
+    @Override
+    protected void map(LongWritable offset, Text line, Context context)
+        throws IOException, InterruptedException {
+      for (String piece : line.toString().trim().toLowerCase(Locale.ROOT).split(" ")) {
+        if (!piece.isEmpty()) {
+          word.set(piece);
+          context.write(word, one);
+        }
+      }
+    }
+  }
+
+  public static void configure(Job job) {
+    job.setMapperClass(LowerCaseMapper.class);
+    job.setCombinerClass(SumReducer.class);
+    job.setReducerClass(SumReducer.class);
+    job.setOutputKeyClass(Text.class);
+    job.setOutputValueClass(IntWritable.class);
+  }
+}
