@@ -3,7 +3,8 @@ find_program(MRSCOPE_PYTHON python3 DOC "The Python that runs job files")
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
 file(GLOB_RECURSE embedded RELATIVE "${PROJECT_SOURCE_DIR}" CONFIGURE_DEPENDS
-  "${PROJECT_SOURCE_DIR}/assets/*.toml" "${PROJECT_SOURCE_DIR}/core/jobs/*"
+  "${PROJECT_SOURCE_DIR}/assets/*.toml" "${PROJECT_SOURCE_DIR}/assets/*.css"
+  "${PROJECT_SOURCE_DIR}/core/jobs/*"
   "${PROJECT_SOURCE_DIR}/core/external/*.py" "${PROJECT_SOURCE_DIR}/core/cli/starter/*"
   "${PROJECT_SOURCE_DIR}/scenarios/demo.toml")
 list(TRANSFORM embedded PREPEND "${PROJECT_SOURCE_DIR}/" OUTPUT_VARIABLE embedded_paths)
@@ -39,6 +40,20 @@ set_source_files_properties(external/surroundings.cpp PROPERTIES
 
 add_executable(mrscope cli/main.cpp)
 target_link_libraries(mrscope PRIVATE mrscope_core)
+
+# The programs find the course beside their bin folder.
+set(lessons "${PROJECT_SOURCE_DIR}/scenarios/lessons")
+set(course "${PROJECT_BINARY_DIR}/share/mrscope/lessons")
+file(GLOB_RECURSE lesson_files CONFIGURE_DEPENDS "${lessons}/*")
+add_custom_command(OUTPUT course.stamp
+  COMMAND "${CMAKE_COMMAND}" -E rm -rf "${course}"
+  COMMAND "${CMAKE_COMMAND}" -E copy_directory "${lessons}" "${course}"
+  COMMAND "${CMAKE_COMMAND}" -E touch course.stamp
+  DEPENDS "${lessons}" ${lesson_files}
+  VERBATIM)
+add_custom_target(course DEPENDS course.stamp)
+add_dependencies(mrscope_core course)
+install(DIRECTORY "${lessons}" DESTINATION share/mrscope)
 
 # find_package(mrscope) works on an installed copy, and on the build folder.
 include(CMakePackageConfigHelpers)

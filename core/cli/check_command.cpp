@@ -2,7 +2,7 @@
 #include "core/base/process.hpp"
 #include "core/base/text.hpp"
 #include "core/cli/commands.hpp"
-#include "core/scenario/check.hpp"
+#include "core/lesson/check_lesson.hpp"
 
 namespace mrscope {
 namespace {
@@ -53,7 +53,8 @@ ExitStatus check(const CheckArguments& arguments) {
   std::vector<CheckResult> results;
   for (const fs::path& submission : submissions) {
     for (const fs::path& path : scenarios) {
-      print(results.emplace_back(check_scenario(path, {&interrupted, submission, time_limit})));
+      print(results.emplace_back(
+          check_lesson_or_scenario(path, {&interrupted, submission, time_limit})));
       if (interrupted) {
         print_note("error", "the check was interrupted");
         return kExitFailed;
@@ -77,7 +78,7 @@ void add_check_command(Command mrscope) {
   const auto arguments = std::make_shared<CheckArguments>();
   Command command = mrscope.subcommand("check", "Run scenarios, and compare with what they expect",
                                        "mrscope check scenarios --junit results.xml");
-  command.required("SCENARIO", arguments->paths, "Scenario files, or folders of them");
+  command.required("SCENARIO", arguments->paths, "Scenario or lesson files, or folders of them");
   command.optional("--junit", "FILE", arguments->junit, "Also write the results as JUnit XML");
   command.repeated("--job", "FILE",
                    "Run these job files, or folders of them, in place of each scenario's job",

@@ -13,6 +13,7 @@ void add_shake_command(Command mrscope);
 void add_new_command(Command mrscope);
 void add_why_command(Command mrscope);
 void add_check_command(Command mrscope);
+void add_lessons_command(Command mrscope);
 void add_table_command(Command mrscope);
 void add_trace_command(Command mrscope);
 

@@ -14,6 +14,7 @@ int main(int argc, char** argv) {
     add_window_commands(mrscope, hand_over, hand_over);
     add_why_command(mrscope);
     add_check_command(mrscope);
+    add_lessons_command(mrscope);
     add_table_command(mrscope);
     add_trace_command(mrscope);
   });

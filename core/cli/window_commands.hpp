@@ -18,6 +18,7 @@ struct WindowArguments {
   std::string clock;
   std::string pin;
   std::string round;
+  std::string stop;
   bool trust = false;
   // Only for `render`:
   std::string output;

@@ -14,8 +14,7 @@ namespace {
 std::vector<Split> by_hadoop_rule(std::span<const InputFile> files, const Settings& settings) {
   // The last split may be a tenth larger, rather than leave a sliver for a map of its own.
   constexpr double kSlop = 1.1;
-  const std::int64_t size =
-      std::max(settings.split_min_bytes, std::min(settings.split_max_bytes, settings.block_bytes));
+  const std::int64_t size = split_size(settings);
   std::vector<Split> splits;
   for (std::size_t file = 0; file < files.size(); ++file) {
     std::int64_t start = 0;
@@ -82,6 +81,11 @@ std::vector<Split> exactly(std::span<const InputFile> files, std::int64_t mapper
 }
 
 }  // namespace
+
+std::int64_t split_size(const Settings& settings) {
+  return std::max(settings.split_min_bytes,
+                  std::min(settings.split_max_bytes, settings.block_bytes));
+}
 
 std::vector<Split> plan_splits(std::span<const InputFile> files, const Settings& settings) {
   std::vector<Split> splits = settings.mappers > 0 && !files.empty()

@@ -18,4 +18,7 @@ struct Split {
 /// One split for each map task, in task order: longest first, as Hadoop numbers them.
 std::vector<Split> plan_splits(std::span<const InputFile> files, const Settings& settings);
 
+/// Of Hadoop's rule, which holds unless the settings ask for a number of mappers.
+std::int64_t split_size(const Settings& settings);
+
 }  // namespace mrscope

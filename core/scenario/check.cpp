@@ -11,13 +11,10 @@
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
 #include "core/engine/remarks.hpp"
-#include "core/scenario/scenario_run.hpp"
 #include "core/table/table.hpp"
 
 namespace mrscope {
 namespace {
-
-using Problems = std::vector<std::string>;
 
 std::string in_quotes(std::string_view text) {
   return fmt::format("\"{}\"", printable(shortened(text, 100)));
@@ -128,58 +125,6 @@ Problems compare_failure(const Expectations& expect, const std::string& error) {
   return {};
 }
 
-Problems run_and_compare(const Scenario& scenario, const RunControl& control, bool is_submission) {
-  const Expectations& expect = scenario.expect;
-  std::optional<ScenarioRun> run;
-  try {
-    run.emplace(scenario, control);
-  } catch (const Refusal& refusal) {
-    return compare_failure(expect, refusal.what());
-  } catch (const Error& problem) {
-    return {printable(problem.what())};
-  }
-  const RunResult& result = run->result();
-  if (result.outcome == event::Outcome::kKilled) {
-    return {result.error};
-  }
-  Problems problems;
-  if (!result.succeeded()) {
-    problems = compare_failure(expect, result.error);
-    if (!problems.empty()) {
-      return problems;
-    }
-  } else if (expect.failure) {
-    problems.emplace_back("expected a failure, but the job succeeded");
-  }
-  std::vector<std::int64_t> spills;
-  for (const RunResult::Task* map : result.maps_in_file_order()) {
-    spills.push_back(map->spills);
-  }
-  compare(problems, "rounds", expect.rounds, std::int64_t{std::ssize(run->rounds())});
-  compare(problems, "maps", expect.maps, result.maps);
-  compare(problems, "reducers", expect.reducers, result.reducers);
-  compare(problems, "spills", expect.spills,
-          std::ranges::fold_left(spills, std::int64_t{0}, std::plus()));
-  compare(problems, "spills_per_map", expect.spills_per_map, spills);
-  compare_counters(problems, expect, result.counters);
-  if (expect.lines || !expect.output.empty()) {
-    compare_output(problems, expect, *run);
-  }
-  if (expect.rows || expect.regions || !expect.cells.empty()) {
-    compare_table(problems, expect, *run);
-  }
-  // A property that is not honoured would quietly make this a check of some other run.
-  // A submission, though, is free to reach the answer without it.
-  for (const ScenarioRun::Round& round : run->rounds()) {
-    for (const std::string& sentence : round.unhonoured) {
-      if (!is_submission && !std::ranges::contains(problems, sentence)) {
-        problems.push_back(sentence);
-      }
-    }
-  }
-  return problems;
-}
-
 /// A flag that is set when another is, or when time is up.
 class Deadline {
  public:
@@ -248,6 +193,58 @@ std::vector<fs::path> find_files(std::span<const std::string> paths, const Exten
 
 }  // namespace
 
+Problems run_and_compare(const Scenario& scenario, const RunControl& control,
+                         std::optional<ScenarioRun>& run, bool is_submission) {
+  const Expectations& expect = scenario.expect;
+  try {
+    run.emplace(scenario, control);
+  } catch (const Refusal& refusal) {
+    return compare_failure(expect, refusal.what());
+  } catch (const Error& problem) {
+    return {printable(problem.what())};
+  }
+  const RunResult& result = run->result();
+  if (result.outcome == event::Outcome::kKilled) {
+    return {result.error};
+  }
+  Problems problems;
+  if (!result.succeeded()) {
+    problems = compare_failure(expect, result.error);
+    if (!problems.empty()) {
+      return problems;
+    }
+  } else if (expect.failure) {
+    problems.emplace_back("expected a failure, but the job succeeded");
+  }
+  std::vector<std::int64_t> spills;
+  for (const RunResult::Task* map : result.maps_in_file_order()) {
+    spills.push_back(map->spills);
+  }
+  compare(problems, "rounds", expect.rounds, std::int64_t{std::ssize(run->rounds())});
+  compare(problems, "maps", expect.maps, result.maps);
+  compare(problems, "reducers", expect.reducers, result.reducers);
+  compare(problems, "spills", expect.spills,
+          std::ranges::fold_left(spills, std::int64_t{0}, std::plus()));
+  compare(problems, "spills_per_map", expect.spills_per_map, spills);
+  compare_counters(problems, expect, result.counters);
+  if (expect.lines || !expect.output.empty()) {
+    compare_output(problems, expect, *run);
+  }
+  if (expect.rows || expect.regions || !expect.cells.empty()) {
+    compare_table(problems, expect, *run);
+  }
+  // A property that is not honoured would quietly make this a check of some other run.
+  // A submission, though, is free to reach the answer without it.
+  for (const ScenarioRun::Round& round : run->rounds()) {
+    for (const std::string& sentence : round.unhonoured) {
+      if (!is_submission && !std::ranges::contains(problems, sentence)) {
+        problems.push_back(sentence);
+      }
+    }
+  }
+  return problems;
+}
+
 std::vector<fs::path> find_scenarios(std::span<const std::string> paths) {
   return find_files(paths, {".toml", ".TOML"}, "scenario");
 }
@@ -268,7 +265,10 @@ CheckResult check_scenario(const fs::path& path, const CheckOptions& options) {
       use_submission(scenario, options.submission);
     }
     const Deadline deadline(options.cancel, options.time_limit);
-    result.problems = run_and_compare(scenario, {.cancel = &deadline.stop}, is_submission);
+    const RunControl control{.cancel = &deadline.stop};
+    std::optional<ScenarioRun> run;
+    result.problems = options.examine ? options.examine(control)
+                                      : run_and_compare(scenario, control, run, is_submission);
     if (deadline.has_passed) {
       result.problems = {"it passed the time limit of " + format_duration(options.time_limit)};
     }

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "core/engine/run_job.hpp"
+#include "core/scenario/scenario_run.hpp"
 
 namespace mrscope {
 
@@ -26,12 +26,21 @@ std::vector<fs::path> find_scenarios(std::span<const std::string> paths);
 /// The same for .py files.
 std::vector<fs::path> find_submissions(std::span<const std::string> paths);
 
+using Problems = std::vector<std::string>;
+
+/// Runs a scenario into `run`, and gives each way in which that was not as it expects. A job that
+/// was refused leaves `run` empty.
+Problems run_and_compare(const Scenario& scenario, const RunControl& control,
+                         std::optional<ScenarioRun>& run, bool is_submission = false);
+
 struct CheckOptions {
   const std::atomic<bool>* cancel = nullptr;
   /// A job file to run in place of the scenario's own.
   fs::path submission;
   /// 0 means none.
   Nanos time_limit = 0;
+  /// If set, checks the file in place of run_and_compare, as a lesson needs.
+  std::function<Problems(const RunControl&)> examine;
 };
 
 /// Runs a scenario and holds the result against its expectations.

@@ -1,29 +1,30 @@
 #include "core/scenario/scenario.hpp"
 
-#include <toml++/toml.h>
-
 #include "core/base/error.hpp"
 #include "core/base/folder.hpp"
-#include "core/base/numbers.hpp"
 #include "core/base/text.hpp"
 #include "core/external/load_job.hpp"
 #include "core/external/streaming_job.hpp"
 #include "core/input/encoding.hpp"
 #include "core/jobs/built_in.hpp"
+#include "core/scenario/toml_reader.hpp"
 
 namespace mrscope {
 namespace {
 
-using Names = std::vector<std::string_view>;
+/// What makes a scenario a lesson. core/lesson reads these.
+constexpr auto kLessonKeys =
+    std::to_array<std::string_view>({"stop", "variant", "let", "label", "chapter"});
 
-class ScenarioReader {
+class ScenarioReader : TomlReader {
  public:
-  explicit ScenarioReader(fs::path path) : path_(std::move(path)) {}
+  explicit ScenarioReader(fs::path path) : TomlReader(std::move(path)) {}
 
   Scenario read(const toml::table& file) {
+    is_lesson_ = file.contains("stop");
     read_job(file);
     if (file.contains("input") == file.contains("text")) {
-      throw Refusal(R"({}:1: give either input = ["FILE"] or text = "...")", path_.native());
+      throw Refusal(R"({}:1: give either input = ["FILE"] or text = "...")", file_path().native());
     }
     if (file.contains("then") || file.contains("repeat")) {
       refuse_keys(file, {"trace", "report", "overwrite", "compare"}, "a pipeline");
@@ -31,20 +32,32 @@ class ScenarioReader {
     return scenario_;
   }
 
- private:
-  /// A Refusal that names its line already.
-  struct Placed : Refusal {
-    using Refusal::Refusal;
-  };
-
-  void at_line(const toml::node& node, auto&& work) const {
-    try {
-      work();
-    } catch (const Placed&) {
-      throw;
-    } catch (const Refusal& problem) {
-      throw Placed("{}:{}: {}", path_.native(), node.source().begin.line, problem.what());
+  Scenario read_changes(Scenario base, const toml::table& changes) {
+    refuse_keys(changes, {"stop", "variant", "let", "chapter"}, "a change to the lesson's run");
+    is_lesson_ = true;
+    scenario_ = std::move(base);
+    scenario_.expect = {};
+    if (changes.contains("input") || changes.contains("text")) {
+      scenario_.texts.clear();
+      scenario_.settings.inputs.clear();
+      scenario_.settings.properties.erase(property::kInputMappers);
     }
+    if (changes.contains("job") || changes.contains("then")) {
+      scenario_.then.clear();
+    }
+    if (changes.contains("job")) {
+      scenario_.settings.properties.erase(property::kFolder);
+    }
+    read_job(changes);
+    return scenario_;
+  }
+
+ private:
+  /// A lesson has such a text in each language.
+  static std::string in_english(std::string_view key, const toml::node& node) {
+    const toml::table* const languages = node.as_table();
+    return scalar(key,
+                  languages == nullptr || languages->empty() ? node : languages->begin()->second);
   }
 
   void read_job(const toml::table& table) {
@@ -57,90 +70,23 @@ class ScenarioReader {
     }
     if (settings.job.empty()) {
       throw Placed("{}:{}: the job is missing. Add a line such as job = \"wordcount\"",
-                   path_.native(), table.source().begin.line);
+                   file_path().native(), table.source().begin.line);
     }
     if (is_user_code(settings.job)) {
-      settings.properties.try_emplace(property::kFolder, fs::absolute(path_).parent_path());
-    }
-  }
-
-  void refuse_keys(const toml::table& table, const Names& keys, std::string_view where) const {
-    for (const std::string_view key : keys) {
-      if (const toml::node* const node = table.get(key)) {
-        throw Placed("{}:{}: {} has no place in {}", path_.native(), node->source().begin.line, key,
-                     where);
-      }
-    }
-  }
-
-  [[noreturn]] static void refuse_unknown(std::string_view key, const Names& known) {
-    throw Refusal("unknown key \"{}\". Did you mean \"{}\"?", shortened(key, 60),
-                  nearest_name(key, known));
-  }
-
-  /// Text, a number or true or false, as text.
-  static std::string scalar(std::string_view key, const toml::node& node) {
-    std::string text;
-    node.visit([&]<class Node>(const Node& value) {
-      if constexpr (toml::is_floating_point<Node>) {
-        text = format_double(*value);
-      } else if constexpr (toml::is_string<Node> || toml::is_integer<Node> ||
-                           toml::is_boolean<Node>) {
-        text = fmt::to_string(*value);
-      } else {
-        throw Refusal("{} must be one value: text in quotes, a number, true or false", key);
-      }
-    });
-    return text;
-  }
-
-  static std::int64_t number(std::string_view key, const toml::node& node) {
-    if (const auto whole = node.value_exact<std::int64_t>()) {
-      return *whole;
-    }
-    throw Refusal("{} must be a whole number, with no quotes", key);
-  }
-
-  /// A single value counts as a list of one.
-  static auto list(std::string_view key, const toml::node& node, auto read_item) {
-    std::vector<decltype(read_item(key, node))> items;
-    if (const toml::array* const array = node.as_array()) {
-      for (const toml::node& item : *array) {
-        items.push_back(read_item(key, item));
-      }
-    } else {
-      items.push_back(read_item(key, node));
-    }
-    return items;
-  }
-
-  /// TOML reads a.b = 1 as a table in a table. Here that is the one key "a.b".
-  void each_entry(std::string_view name, const toml::node& node,
-                  const std::function<void(const std::string&, const toml::node&)>& visit,
-                  const std::string& prefix = "") const {
-    if (!node.is_table()) {
-      throw Refusal("{0} must be a table, as in {0} = {{ name = value }}", name);
-    }
-    for (const auto& [key, value] : *node.as_table()) {
-      const std::string whole_key = prefix + std::string(key.str());
-      if (value.is_table()) {
-        each_entry(name, value, visit, whole_key + '.');
-      } else {
-        at_line(value, [&] { visit(whole_key, value); });
-      }
+      settings.properties.try_emplace(property::kFolder, fs::absolute(file_path()).parent_path());
     }
   }
 
   std::string beside_file(const std::string& path) const {
-    return path.contains("://") ? path : (path_.parent_path() / path).string();
+    return path.contains("://") ? path : (file_path().parent_path() / path).string();
   }
 
   void read_key(std::string_view key, const toml::node& node) {
     Settings& settings = scenario_.settings;
     if (key == "title") {
-      scenario_.title = scalar(key, node);
+      scenario_.title = in_english(key, node);
     } else if (key == "about") {
-      scenario_.about = scalar(key, node);
+      scenario_.about = in_english(key, node);
     } else if (key == "job") {
       const std::string job = scalar(key, node);
       settings.job = is_python_job(job)  ? beside_file(job)
@@ -182,7 +128,7 @@ class ScenarioReader {
       for (const auto& [what, value] : *node.as_table()) {
         at_line(value, [&] { read_expectation(what.str(), value); });
       }
-    } else {
+    } else if (!is_lesson_ || !std::ranges::contains(kLessonKeys, key)) {
       read_option(key, node);
     }
   }
@@ -195,7 +141,7 @@ class ScenarioReader {
       refuse_keys(*job.as_table(),
                   {"text", "then", "expect", "compare", "out", "trace", "report", "overwrite"},
                   "[[then]]. Put it above the first");
-      ScenarioReader reader(path_);
+      ScenarioReader reader(file_path());
       reader.read_job(*job.as_table());
       if (reader.scenario_.settings.inputs.empty()) {
         reader.scenario_.settings.inputs = {std::string(kPreviousOutput)};
@@ -275,7 +221,7 @@ class ScenarioReader {
   /// A scenario may come from anyone, so it writes only below its own folder.
   std::string written_path(std::string_view key, const toml::node& node) const {
     const std::string path = beside_file(scalar(key, node));
-    if (!is_inside(path, fs::absolute(path_).parent_path())) {
+    if (!is_inside(path, fs::absolute(file_path()).parent_path())) {
       throw Refusal("{} must lie in the scenario's own folder", key);
     }
     return path;
@@ -292,7 +238,11 @@ class ScenarioReader {
     if (key == "expect") {
       throw Refusal("expect must be a table: start it with the line [expect]");
     }
+    if (std::ranges::contains(kLessonKeys, key)) {
+      throw Refusal("{} belongs to a lesson, which needs at least one [[stop]]", key);
+    }
     if (!std::ranges::contains(known, key)) {
+      known.append_range(kLessonKeys);
       refuse_unknown(key, known);
     }
     scenario_.settings.set(key, scalar(key, node));
@@ -344,8 +294,8 @@ class ScenarioReader {
     }
   }
 
-  fs::path path_;
   Scenario scenario_;
+  bool is_lesson_ = false;
 };
 
 }  // namespace
@@ -353,12 +303,15 @@ class ScenarioReader {
 Scenario load_scenario(const fs::path& path) { return parse_scenario(read_text_file(path), path); }
 
 Scenario parse_scenario(std::string_view toml, const fs::path& path) {
-  try {
-    return ScenarioReader(path).read(toml::parse(toml));
-  } catch (const toml::parse_error& problem) {
-    throw Refusal("{}:{}: this is not valid TOML. {}", path.native(), problem.source().begin.line,
-                  problem.description());
-  }
+  return read_scenario(parse_toml(toml, path), path);
+}
+
+Scenario read_scenario(const toml::table& file, const fs::path& path) {
+  return ScenarioReader(path).read(file);
+}
+
+Scenario read_changed_scenario(Scenario base, const toml::table& changes, const fs::path& path) {
+  return ScenarioReader(path).read_changes(std::move(base), changes);
 }
 
 bool runs_user_code(const Scenario& scenario) {

@@ -19,7 +19,14 @@ std::int64_t matching_step(const Story& from, std::int64_t step, const Story& to
 
 }  // namespace
 
-Session::Session(const std::shared_ptr<const Run>& run) {
+Session::Session(const std::shared_ptr<const Run>& run) { take(run); }
+
+void Session::take(const std::shared_ptr<const Run>& run) {
+  running_.cancel();
+  sweeping_.cancel();
+  sweep.reset();
+  key_.reset();
+  starts_over_ = false;
   take_rounds(run);
   code_.watch(setup_);
   show_round(error.empty() ? 0 : rounds_.size() - 1);

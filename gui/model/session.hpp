@@ -49,6 +49,10 @@ class Session {
   void use_source(std::string source);
   /// A trace, a scenario, a Python job, or input for the current job.
   void open(const std::vector<std::string>& paths);
+  /// Hears first of what is to be opened, and returns true if it has seen to that itself.
+  std::function<bool(const std::vector<std::string>&)> on_open;
+  /// Shows a run that was made elsewhere, from its start. Any that is under way is dropped.
+  void take(const std::shared_ptr<const Run>& run);
 
   /// What waits for the user to agree that its code may run, if anything does.
   const Scenario* awaiting_consent() const;

@@ -107,6 +107,9 @@ void Session::use_files(const std::vector<std::string>& paths) {
 }
 
 void Session::open(const std::vector<std::string>& paths) try {
+  if (on_open && on_open(paths)) {
+    return;
+  }
   const SourceKind kind = paths.size() == 1 ? kind_of_source(paths.front()) : SourceKind::kInput;
   if (kind == SourceKind::kInput) {
     use_files(paths);

@@ -8,7 +8,7 @@ namespace {
 
 constexpr auto kLayers =
     std::to_array<std::string_view>({"base", "job", "trace", "input", "shuffle", "table", "engine",
-                                     "jobs", "external", "replay", "scenario", "cli"});
+                                     "jobs", "external", "replay", "scenario", "lesson", "cli"});
 
 bool may_include(std::string_view folder, std::string_view other) {
   if (folder == "jobs") {  // they show that the job API is enough
