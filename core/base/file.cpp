@@ -153,6 +153,18 @@ std::string read_file(const fs::path& path, std::size_t limit) {
 
 void write_file(const fs::path& path, Bytes contents) { File::create(path).append(contents); }
 
+void replace_file(const fs::path& path, const std::function<void(File&)>& write) {
+  File partial = File::create(path.native() + ".partial");
+  try {
+    write(partial);
+    fs::rename(partial.path(), path);
+  } catch (...) {
+    std::error_code ignored;
+    fs::remove(partial.path(), ignored);
+    throw;
+  }
+}
+
 FileStamp FileStamp::of(const fs::path& path) {
   std::error_code missing;
   return {.size = fs::file_size(path, missing), .modified = fs::last_write_time(path, missing)};

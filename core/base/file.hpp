@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <span>
 #include <string>
 
@@ -52,6 +53,8 @@ class File {
 /// At most `limit` bytes from the start of a file.
 std::string read_file(const fs::path& path, std::size_t limit = std::string::npos);
 void write_file(const fs::path& path, Bytes contents);
+/// Has `write` fill a new file, which takes the place of `path` only once it is whole.
+void replace_file(const fs::path& path, const std::function<void(File&)>& write);
 
 /// What tells that a file was changed or replaced.
 struct FileStamp {

@@ -121,6 +121,9 @@ void Command::settings(Settings& into) {
               "--" + name, [&into, name](const std::string& value) { into.set(name, value); }, help)
           ->type_name(std::string(option.value_name))
           ->take_last();
+    } else if (option.kind == Option::Kind::kList) {
+      each("--" + name, std::string(option.value_name), help,
+           [&into, name](const std::string& value) { into.add(name, value); });
     } else if (option.kind == Option::Kind::kSwitch) {
       app_->add_flag_callback("--" + name, [&into, name] { into.set(name, "true"); }, help);
     }
@@ -130,6 +133,9 @@ void Command::settings(Settings& into) {
   if (CLI::Option* const combiner = app_->get_option_no_throw("--combiner")) {
     no_combiner->excludes(combiner);
   }
+  app_->add_flag_callback(
+          "--no-backups", [&into] { into.backups = false; }, "Let stragglers run alone")
+      ->excludes("--backups");
   app_->add_flag("--no-trace", into.no_trace, "Write no trace")->excludes("--trace");
 }
 

@@ -11,6 +11,7 @@ void add_run_command(Command mrscope);
 void add_stream_command(Command mrscope);
 void add_shake_command(Command mrscope);
 void add_new_command(Command mrscope);
+void add_simulate_command(Command mrscope);
 void add_why_command(Command mrscope);
 void add_check_command(Command mrscope);
 void add_lessons_command(Command mrscope);

@@ -11,6 +11,7 @@ int main(int argc, char** argv) {
     add_stream_command(mrscope);
     add_new_command(mrscope);
     add_shake_command(mrscope);
+    add_simulate_command(mrscope);
     add_window_commands(mrscope, hand_over, hand_over);
     add_why_command(mrscope);
     add_check_command(mrscope);

@@ -19,7 +19,8 @@ std::string bar(std::string_view label, float done) {
   return fmt::format(" {} {:3}% [{:.<{}}]", label, static_cast<int>(done * 100), filled, kCells);
 }
 
-std::string task_row(const RunResult::Task& task, bool has_reducers) {
+std::string task_row(const RunResult::Task& task, const RunResult& result) {
+  const bool has_reducers = result.reducers > 0;
   const Counters& counters = task.counters;
   const bool is_map = task.id.is_map();
   const std::string work =
@@ -29,8 +30,9 @@ std::string task_row(const RunResult::Task& task, bool has_reducers) {
           : fmt::format("{} fetched, {}", format_size(counters[Counter::kReduceShuffleBytes]),
                         counted(counters[Counter::kReduceInputGroups], "call"));
   return fmt::format(
-      "{:<12}{:>6}{:>10}{:>10}{:>13}{:>13}  {}\n", task.id.name(), task.thread,
-      format_duration(task.start), format_duration(task.end - task.start),
+      "{:<12}{:>6}{:>10}{:>10}{:>13}{:>13}  {}\n", task.id.name(),
+      task.thread / (result.cluster ? result.cluster->slots : 1), format_duration(task.start),
+      format_duration(task.end - task.start),
       format_count(counters[is_map ? Counter::kMapInputRecords : Counter::kReduceInputRecords]),
       format_count(counters[is_map ? Counter::kMapOutputRecords : Counter::kReduceOutputRecords]),
       work);
@@ -57,7 +59,7 @@ std::string task_rows(const RunResult& result, TaskKind kind) {
   }
   std::string rows;
   for (const RunResult::Task* task : tasks) {
-    rows += task_row(*task, result.reducers > 0);
+    rows += task_row(*task, result);
   }
   return rows + rest;
 }
@@ -65,8 +67,10 @@ std::string task_rows(const RunResult& result, TaskKind kind) {
 std::string counter_lines(const RunResult& result) {
   const std::vector<CounterInfo> reported = reported_counters(result.reducers);
   const Counters::Own& own = result.counters.own();
-  std::string lines =
-      fmt::format("Counters: {}\n\tMap-Reduce Framework\n", reported.size() + own.size());
+  const std::string of_attempts = result.cluster ? job_counter_lines(*result.cluster) : "";
+  const std::size_t more = std::max<std::size_t>(std::ranges::count(of_attempts, '\n'), 1) - 1;
+  std::string lines = fmt::format("Counters: {}\n{}\tMap-Reduce Framework\n",
+                                  reported.size() + own.size() + more, of_attempts);
   for (const CounterInfo& info : reported) {
     lines += fmt::format("\t\t{}={}\n", info.label, result.counters[info.counter]);
   }
@@ -116,19 +120,6 @@ std::string what_a_failure_left(const RunResult& result, const std::string& out)
                      table->existed ? "is as it was" : "was not made");
 }
 
-std::string where_things_are(const RunResult& result) {
-  std::string lines;
-  if (!result.rejected_file.empty()) {
-    lines += fmt::format("Rejected: {} ({})\n", printable(result.rejected_file.native()),
-                         counted(result.counters.find(kRejectedCounter).value_or(0), "line"));
-  }
-  if (!result.trace_file.empty()) {
-    lines += fmt::format("Trace:    {} (replay it with `mrscope view`)\n",
-                         printable(result.trace_file.native()));
-  }
-  return lines;
-}
-
 void print_logs(const RunResult& result) {
   constexpr std::int64_t kMostLines = 20;
   std::int64_t lines = 0;
@@ -161,25 +152,70 @@ void ProgressBar::show(Progress progress) {
   }
 }
 
+std::string where_things_are(const RunResult& result) {
+  std::string lines;
+  if (!result.rejected_file.empty()) {
+    lines += fmt::format("Rejected: {} ({})\n", printable(result.rejected_file.native()),
+                         counted(result.counters.find(kRejectedCounter).value_or(0), "line"));
+  }
+  if (!result.trace_file.empty()) {
+    lines += fmt::format("Trace:    {} (replay it with `mrscope view`)\n",
+                         printable(result.trace_file.native()));
+  }
+  return lines;
+}
+
+std::string job_counter_lines(const ClusterResult& cluster) {
+  std::string lines = "\tJob Counters \n";
+  for (const AttemptCount& count : cluster.counts) {
+    lines += count.value > 0 ? fmt::format("\t\t{}={}\n", count.label, count.value) : "";
+  }
+  if (cluster.failed_fetches > 0) {
+    lines += fmt::format("\t\tFailed fetches={}\n", cluster.failed_fetches);
+  }
+  return lines;
+}
+
+std::string lost_attempt_rows(const ClusterResult& cluster) {
+  constexpr std::int64_t kMostRows = 20;
+  std::string rows;
+  std::int64_t lost = 0;
+  for (const ClusterResult::Attempt& attempt : cluster.attempts) {
+    if (attempt.outcome != event::Outcome::kSucceeded && ++lost <= kMostRows) {
+      rows += fmt::format("{}, attempt {} on node {}: {}, {}\n", attempt.task.name(),
+                          attempt.attempt, attempt.node, name_of(attempt.outcome),
+                          printable(shortened(attempt.why, 200)));
+    }
+  }
+  if (lost > kMostRows) {
+    rows += fmt::format("... and {} more; --report lists all\n", format_count(lost - kMostRows));
+  }
+  return lost > 0 ? "\nAttempts that did not count:\n" + rows : "";
+}
+
 void print_summary(const RunResult& result, const Settings& settings) {
   print_logs(result);
   for (const std::string& note : result.notes) {
     print_note("note", note);
   }
+  const std::string lost = result.cluster ? lost_attempt_rows(*result.cluster) : "";
   if (!result.succeeded()) {
+    std::fputs(lost.c_str(), stderr);
     print_note("error", result.error);
     print_note("note", what_a_failure_left(result, settings.output));
     std::fputs(where_things_are(result).c_str(), stderr);
     return;
   }
-  print_result(fmt::format("{:<12}{:>6}{:>10}{:>10}{:>13}{:>13}\n", "Task", "Thread", "Start",
-                           "Time", "Records in", "Records out"));
-  print_result(task_rows(result, TaskKind::kMap) + task_rows(result, TaskKind::kReduce));
+  print_result(fmt::format("{:<12}{:>6}{:>10}{:>10}{:>13}{:>13}\n", "Task",
+                           result.cluster ? "Node" : "Thread", "Start", "Time", "Records in",
+                           "Records out"));
+  print_result(task_rows(result, TaskKind::kMap) + task_rows(result, TaskKind::kReduce) + lost);
   print_result(fmt::format(
       "\n{}\nJob {} completed successfully in {}: {} and {} on {}\nOutput:   {}\n{}",
       counter_lines(result), printable(result.job), format_duration(result.duration),
       counted(result.maps, "map"), counted(result.reducers, "reducer"),
-      counted(result.threads, "thread"), printable(settings.output),
+      result.cluster ? counted(result.cluster->nodes, "node") : counted(result.threads, "thread"),
+      printable(settings.output),
       (result.table ? table_lines(result, *result.table) : "") + where_things_are(result)));
 }
 

@@ -19,6 +19,13 @@ class ProgressBar {
   bool is_drawn_ = false;
 };
 
+/// Hadoop's "Job Counters" that are not 0, and a line for each attempt that failed or was killed.
+std::string job_counter_lines(const ClusterResult& cluster);
+std::string lost_attempt_rows(const ClusterResult& cluster);
+
+/// The lines that name the trace and the rejected lines.
+std::string where_things_are(const RunResult& result);
+
 /// Timings and counters go to stdout; notes and a failure to stderr.
 void print_summary(const RunResult& result, const Settings& settings);
 

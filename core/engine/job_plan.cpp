@@ -68,22 +68,25 @@ event::Partitioning partitioning_of(const Job& job) {
 }  // namespace
 
 JobPlan::JobPlan(const Job& job, const Settings& settings, std::vector<InputFile> listed,
-                 const fs::path& scratch, const std::atomic<bool>& stop)
+                 bool is_on_cluster, const fs::path& scratch, const std::atomic<bool>& stop)
     : job(job),
       settings(settings),
       files(as_utf8(std::move(listed), settings, scratch, stop)),
       splits(plan_splits(files, split_rule(job, settings, files))),
       partitioner(make_partitioner(job, settings, files)) {
   check_limits(settings, splits);
-  for (std::int64_t map = 0; map < std::ssize(splits); ++map) {
-    tasks.push_back(TaskId::map(map));
-  }
-  for (std::int64_t reducer = 0; reducer < settings.reducers; ++reducer) {
-    tasks.push_back(TaskId::reduce(reducer));
-  }
+  tasks = all_tasks(std::ssize(splits), settings.reducers);
   const auto most_at_once = std::max<std::int64_t>({std::ssize(splits), settings.reducers, 1});
   threads = std::min(most_at_once, settings.threads > 0 ? settings.threads
                                                         : std::min(core_count(), limits::kThreads));
+  topology = is_on_cluster ? Topology::of_cluster(settings, std::ssize(splits))
+                           : Topology::of_threads(threads);
+  if (topology.all_slots() > limits::kThreads) {
+    throw Refusal(
+        "{} of {} pass the limit of {} slots, each of which is a real thread. Larger clusters are "
+        "for `mrscope simulate`",
+        counted(topology.nodes, "node"), counted(topology.slots, "slot"), limits::kThreads);
+  }
 }
 
 bool JobPlan::record(Recorder& recorder) const {
@@ -99,7 +102,7 @@ bool JobPlan::record(Recorder& recorder) const {
       .started_unix_ms = unix_milliseconds(),
       .maps = std::ssize(splits),
       .reducers = settings.reducers,
-      .threads = threads,
+      .threads = topology.all_slots(),
       .combiner = job.combines(settings),
       .buffer_bytes = settings.buffer_bytes,
       .spill_bytes = SpillMeter::soft_limit(settings.buffer_bytes, settings.spill_fraction),
@@ -120,12 +123,21 @@ bool JobPlan::record(Recorder& recorder) const {
     recorder.record(event::Input{file.name, fs::absolute(file.path).native(), file.size, file.gzip,
                                  texts ? Bytes((*texts)[index++]) : Bytes()});
   }
-  for (std::int64_t map = 0; const Split& split : splits) {
-    recorder.record(event::Split{
-        {TaskId::map(map++)}, static_cast<std::int64_t>(split.file), split.start, split.length});
-  }
+  record_splits(splits, topology, recorder);
   recorder.flush();
   return texts.has_value();
+}
+
+void record_splits(std::span<const Split> splits, const Topology& topology, Recorder& recorder) {
+  for (std::int64_t map = 0; map < std::ssize(splits); ++map) {
+    const Split& split = splits[map];
+    event::Split event{
+        {TaskId::map(map)}, static_cast<std::int64_t>(split.file), split.start, split.length};
+    if (topology.is_cluster) {
+      event.replicas = topology.replicas[map];
+    }
+    recorder.record(std::move(event));
+  }
 }
 
 std::vector<std::string> unhonoured_properties(const Job& job, const Settings& settings) {
@@ -143,6 +155,11 @@ std::vector<std::string> unhonoured_properties(const Job& job, const Settings& s
           nearest_name(name, known),
           asks_for_maps ? ". The number of maps is set with --mappers" : ""));
     }
+  }
+  const Settings usual;
+  if (!settings.is_on_cluster() &&
+      (settings.slow_start != usual.slow_start || settings.replication != usual.replication)) {
+    sentences.emplace_back("slow-start and replication have no effect without --nodes");
   }
   return sentences;
 }

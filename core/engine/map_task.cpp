@@ -37,11 +37,14 @@ void map_lines(const TaskScope& scope, const InputFile& file, const Split& split
       mapper->map(line.offset, line.text);
       batch.flush();
       scope.detail->end_line(remarks.reason());
+      const auto through = static_cast<float>(line.offset + std::ssize(line.text) - split.start);
+      scope.reach(std::min(through / static_cast<float>(split.length), reader.progress()) * 2 / 3);
     });
     batch.flush();
     batch.borrow_from({});
-    scope.progress = reader.progress() * 2 / 3;
+    scope.reach(std::min(reader.progress(), 1.0F) * 2 / 3);
   }
+  scope.reach(2.0F / 3);
   file.check_unchanged();
 
   if (scope.detail != nullptr) {
@@ -75,6 +78,7 @@ MapResult run_map_task(const TaskScope& scope, const InputFile& file, const Spli
     WatchedSink watched(part, [&](const Record& record) { scope.detail->emitted(record, 0); });
     map_into(scope.detail != nullptr ? static_cast<RecordSink&>(watched) : part);
     result.part = part.finish();
+    scope.reach(5.0F / 6);
     return result;
   }
   MapCollector collector(scope, buffer);

@@ -9,8 +9,9 @@ namespace {
 
 constexpr std::string_view kSuccess = "_SUCCESS";
 
-std::string attempt_name(TaskId task) {
-  return fmt::format("attempt_local_0001_{}_{:06}_0", task.is_map() ? 'm' : 'r', task.index);
+std::string attempt_name(event::OfTask id) {
+  return fmt::format("attempt_local_0001_{}_{:06}_{}", id.task.is_map() ? 'm' : 'r', id.task.index,
+                     id.attempt);
 }
 
 bool is_part_file(const fs::path& path) {
@@ -20,7 +21,7 @@ bool is_part_file(const fs::path& path) {
 }
 
 bool is_same_path(const fs::path& a, const fs::path& b) {
-  return is_inside(a, b) && is_inside(b, a);
+  return !b.empty() && is_inside(a, b) && is_inside(b, a);
 }
 
 File claim(const fs::path& folder, const std::string& shown) {
@@ -65,7 +66,42 @@ bool make_folder(const fs::path& folder) {
   return is_new;
 }
 
+void check_side_file(const std::string& path, const fs::path& out,
+                     std::span<const InputFile> inputs) {
+  if (path.empty()) {
+    return;
+  }
+  const fs::path folder = fs::absolute(path).parent_path();
+  if (!fs::is_directory(folder) && !is_same_path(folder, out)) {
+    throw Refusal("cannot write {}: there is no folder {}", path, folder.native());
+  }
+  const bool is_result =
+      is_same_path(path, out) ||
+      (is_same_path(folder, out) && (is_part_file(path) || fs::path(path).filename() == kSuccess));
+  const bool is_input =
+      fs::exists(path) && std::ranges::any_of(inputs, [&](const InputFile& input) {
+        return !fs::is_other(input.path) && fs::equivalent(input.path, path);
+      });
+  const bool is_other_file = fs::exists(path) && !is_trace_or_report(path) &&
+                             !(fs::is_regular_file(path) && fs::is_empty(path));
+  if (is_result || is_input || is_other_file) {
+    throw Refusal(
+        "{} is no earlier trace or report, so it is not written over. Choose another name", path);
+  }
+}
+
 }  // namespace
+
+void check_side_files(const Settings& settings, const fs::path& out,
+                      std::span<const InputFile> inputs) {
+  check_side_file(settings.trace, out, inputs);
+  if (!fs::is_other(settings.report)) {  // such as /dev/stdout
+    check_side_file(settings.report, out, inputs);
+  }
+  if (!settings.trace.empty() && settings.trace == settings.report) {
+    throw Refusal("--trace and --report name the same file");
+  }
+}
 
 OutputFolder::OutputFolder(const Settings& settings, std::span<const InputFile> inputs)
     : settings_(settings) {
@@ -76,11 +112,7 @@ OutputFolder::OutputFolder(const Settings& settings, std::span<const InputFile> 
   }
   out_ = fs::weakly_canonical(fs::absolute(shown));
   out_ = out_.has_filename() ? out_ : out_.parent_path();
-  check_side_file(settings.trace, inputs);
-  check_side_file(settings.report, inputs);
-  if (!settings.trace.empty() && settings.trace == settings.report) {
-    throw Refusal("--trace and --report name the same file");
-  }
+  check_side_files(settings, out_, inputs);
   if (fs::exists(out_) && !fs::is_directory(out_)) {
     throw Refusal("{} already exists, and is a file. The last argument is OUT, a new folder",
                   shown);
@@ -145,40 +177,27 @@ void OutputFolder::check_replaceable(std::span<const InputFile> inputs) const {
   }
 }
 
-void OutputFolder::check_side_file(const std::string& path,
-                                   std::span<const InputFile> inputs) const {
-  if (path.empty() || (&path == &settings_.report && fs::is_other(path))) {
-    return;
-  }
-  const fs::path folder = fs::absolute(path).parent_path();
-  if (!fs::is_directory(folder) && !is_same_path(folder, out_)) {
-    throw Refusal("cannot write {}: there is no folder {}", path, folder.native());
-  }
-  const bool is_result =
-      is_same_path(path, out_) ||
-      (is_same_path(folder, out_) && (is_part_file(path) || fs::path(path).filename() == kSuccess));
-  const bool is_input =
-      fs::exists(path) && std::ranges::any_of(inputs, [&](const InputFile& input) {
-        return !fs::is_other(input.path) && fs::equivalent(input.path, path);
-      });
-  const bool is_other_file = fs::exists(path) && !is_trace_or_report(path) &&
-                             !(fs::is_regular_file(path) && fs::is_empty(path));
-  if (is_result || is_input || is_other_file) {
-    throw Refusal(
-        "{} is no earlier trace or report, so it is not written over. Choose another name", path);
-  }
+fs::path OutputFolder::scratch_stem(event::OfTask attempt) const {
+  return scratch_folder() / attempt_name(attempt);
 }
 
-fs::path OutputFolder::scratch_stem(TaskId task) const {
-  return scratch_folder() / attempt_name(task);
+fs::path OutputFolder::part_folder(event::OfTask attempt) const {
+  return committed_folder() / "_temporary" / attempt_name(attempt);
 }
 
-fs::path OutputFolder::part_folder(TaskId task) const {
-  return committed_folder() / "_temporary" / attempt_name(task);
+void OutputFolder::commit_task(event::OfTask attempt, const std::string& part_name) const {
+  fs::rename(part_folder(attempt) / part_name, committed_folder() / part_name);
 }
 
-void OutputFolder::commit_task(TaskId task, const std::string& part_name) const {
-  fs::rename(part_folder(task) / part_name, committed_folder() / part_name);
+void OutputFolder::abort_task(event::OfTask attempt) const {
+  std::error_code left_for_the_job_end;
+  fs::remove_all(part_folder(attempt), left_for_the_job_end);
+  const std::string start = attempt_name(attempt) + '.';
+  for (const auto& entry : fs::directory_iterator(scratch_folder(), left_for_the_job_end)) {
+    if (entry.path().filename().native().starts_with(start)) {
+      fs::remove(entry, left_for_the_job_end);
+    }
+  }
 }
 
 void OutputFolder::discard_parts() const {

@@ -13,16 +13,19 @@
 
 #include "core/input/listing.hpp"
 #include "core/job/settings.hpp"
-#include "core/trace/task_id.hpp"
+#include "core/trace/event_parts.hpp"
 
 namespace mrscope {
 
 constexpr std::string_view kRejectedFileName = "_rejected";
 
+/// Refuses a --trace or --report that would destroy a file. `out` may be empty.
+void check_side_files(const Settings& settings, const fs::path& out,
+                      std::span<const InputFile> inputs);
+
 class OutputFolder {
  public:
-  /// Claims `settings.output`, or refuses it. Also refuses a --trace or --report that would
-  /// destroy a file.
+  /// Claims `settings.output`, or refuses it. It checks the side files too.
   OutputFolder(const Settings& settings, std::span<const InputFile> inputs);
   OutputFolder(const OutputFolder&) = delete;
   OutputFolder& operator=(const OutputFolder&) = delete;
@@ -33,12 +36,14 @@ class OutputFolder {
   const fs::path& work_folder() const { return work_; }
   bool replaces() const { return work_ != out_; }
   fs::path scratch_folder() const { return temporary() / "local"; }
-  fs::path scratch_stem(TaskId task) const;
-  fs::path part_folder(TaskId task) const;
+  fs::path scratch_stem(event::OfTask attempt) const;
+  fs::path part_folder(event::OfTask attempt) const;
   /// Where the parts of committed tasks wait for the job to end.
   fs::path committed_folder() const { return temporary() / "0"; }
 
-  void commit_task(TaskId task, const std::string& part_name) const;
+  void commit_task(event::OfTask attempt, const std::string& part_name) const;
+  /// Removes an attempt's scratch files and its part.
+  void abort_task(event::OfTask attempt) const;
   /// Frees the disk of everything but the trace and the rejected lines.
   void discard_parts() const;
 
@@ -49,7 +54,6 @@ class OutputFolder {
  private:
   fs::path temporary() const { return work_ / "_temporary"; }
   void check_replaceable(std::span<const InputFile> inputs) const;
-  void check_side_file(const std::string& path, std::span<const InputFile> inputs) const;
   /// Moves the trace to `wanted`, or with none leaves it a part of the result.
   fs::path place_trace(const fs::path& wanted) const;
 

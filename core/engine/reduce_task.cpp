@@ -92,11 +92,12 @@ void reduce_groups(const TaskScope& scope, RunSource& sorted, std::int64_t recor
     const std::int64_t values = groups.skip_values();
     ledger.add(groups.key(), values);
     values_read += values;
-    if (calls % kCallsBetweenChecks == 0) {
+    if (calls % kCallsBetweenChecks == 0 || scope.detail != nullptr) {
       scope.check_stop();
-      scope.progress = (2 + (static_cast<float>(values_read) / static_cast<float>(records))) / 3;
+      scope.reach((2 + (static_cast<float>(values_read) / static_cast<float>(records))) / 3);
     }
   }
+  scope.reach(1);
   reducer->finish_calls();
   ledger.finish();
   reducer->cleanup();
@@ -120,21 +121,20 @@ std::unique_ptr<PartOutput> make_output(const TaskScope& scope, const fs::path& 
 
 }  // namespace
 
-PartFile run_reduce_task(const TaskScope& scope, std::span<const MapOutput> map_outputs,
+PartFile run_reduce_task(const TaskScope& scope, const FinishedMaps& maps,
                          const fs::path& part_folder) {
-  const std::int64_t maps = std::ssize(map_outputs);
-  Fetcher fetcher(scope, maps);
+  Fetcher fetcher(scope, std::ssize(maps.outputs));
   std::int64_t records = 0;
   scope.phase(event::PhaseName::kCopy, [&] {
-    for (std::int64_t map = 0; map < maps; ++map) {
-      records += fetcher.fetch(map, map_outputs[map]);
-      scope.progress = static_cast<float>(map + 1) / static_cast<float>(3 * maps);
-    }
+    records = fetcher.fetch_all(maps);
+    scope.reach(1.0F / 3);
   });
 
   std::unique_ptr<RunSource> sorted;
-  scope.phase(event::PhaseName::kSort,
-              [&] { sorted = std::make_unique<Merger>(fetcher.finish()); });
+  scope.phase(event::PhaseName::kSort, [&] {
+    sorted = std::make_unique<Merger>(fetcher.finish());
+    scope.reach(2.0F / 3);
+  });
 
   const std::unique_ptr<PartOutput> part = make_output(scope, part_folder);
   scope.phase(event::PhaseName::kReduce, [&] {

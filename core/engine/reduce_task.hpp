@@ -7,7 +7,7 @@ namespace mrscope {
 
 /// Fetches this reducer's share of every map's output, merges it, and calls the job's reduce() for
 /// each key. The part file goes into `part_folder`.
-PartFile run_reduce_task(const TaskScope& scope, std::span<const MapOutput> map_outputs,
+PartFile run_reduce_task(const TaskScope& scope, const FinishedMaps& maps,
                          const fs::path& part_folder);
 
 }  // namespace mrscope

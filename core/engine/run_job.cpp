@@ -81,33 +81,44 @@ class JobRun {
  private:
   /// False if it was cancelled.
   bool run_tasks() {
+    // Faults change no record, so a run that only looks for detail does without them.
     const JobPlan& plan =
-        plan_.emplace(job_, settings_, listing_.files, output_.scratch_folder(), cancel_);
+        plan_.emplace(job_, settings_, listing_.files, settings_.is_on_cluster() && !control_.focus,
+                      output_.scratch_folder(), cancel_);
+    Master& master = master_.emplace(settings_, plan.topology, needed_tasks(plan),
+                                     std::ssize(plan.splits), [this] { return clock_.elapsed(); });
     result_.maps = std::ssize(plan.splits);
     result_.threads = plan.threads;
     const std::optional<Focus> focus = start_trace(plan);
     TaskRunner& runner = runner_.emplace(plan, output_, trace_.get(), clock_, focus);
 
-    const TaskWork work{
-        .run = std::bind_front(&TaskRunner::run, &runner),
-        .commit = std::bind_front(&TaskRunner::commit, &runner),
-        .keep_going =
-            [&] {
-              if (control_.on_progress) {
-                control_.on_progress(runner.progress());
-              }
-              return !cancel_;
-            },
+    const auto keep_going = [&] {
+      if (control_.on_progress) {
+        control_.on_progress(runner.progress());
+      }
+      return !cancel_;
     };
-    const bool all_succeeded = !cancel_ && run_on_threads(needed_tasks(plan), plan.threads, work);
+    if (cancel_) {
+      return false;
+    }
+    if (plan.topology.is_cluster) {
+      run_in_lockstep(master, runner, plan.topology.all_slots(), plan.threads, keep_going);
+      result_.cluster = ClusterResult::of(master, plan.topology);
+      result_.notes.append_range(master.faults().notes());
+    } else {
+      run_on_threads(master, runner, plan.threads, keep_going);
+    }
     result_.tasks = runner.committed_tasks();
     for (const RunResult::Task& task : result_.tasks) {
       result_.counters += task.counters;
     }
     // A changed file explains whatever else went wrong, so it is looked for first.
     std::ranges::for_each(plan.files, &InputFile::check_unchanged);
-    runner.rethrow_failure();
-    if (!all_succeeded || cancel_) {
+    runner.rethrow_refusal();
+    if (master.outcome() == Outcome::kFailed) {
+      throw Error("{}", master.failure());
+    }
+    if (master.outcome() != Outcome::kSucceeded || cancel_) {
       return false;
     }
     const std::vector<RemarksOfFile> remarks = runner.remarks();
@@ -166,11 +177,11 @@ class JobRun {
       runner_->flush_events();
     }
     Recorder recorder(trace_.get(), clock_);
-    recorder.record(event::JobEnd{clock_.elapsed(),
-                                  result_.outcome,
-                                  result_.error,
-                                  event::listed(result_.counters),
-                                  {result_.notes.begin(), result_.notes.end()}});
+    master_->chronicle().record(recorder);
+    for (const Nanos time : master_->chronicle().heartbeats()) {
+      recorder.record(event::Heartbeat{time});
+    }
+    recorder.record(result_.end_event(clock_.elapsed()));
     recorder.flush();
     trace_->finish();
     trace_.reset();
@@ -203,6 +214,7 @@ class JobRun {
   OutputFolder output_;
   RunResult result_;
   std::optional<JobPlan> plan_;
+  std::optional<Master> master_;
   std::unique_ptr<ChunkWriter> trace_;
   bool is_detailed_ = false;
   std::optional<TaskRunner> runner_;

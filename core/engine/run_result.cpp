@@ -51,6 +51,33 @@ std::string report_json(const RunResult& result) {
                                {"start_ms", milliseconds(task.start)},
                                {"duration_ms", milliseconds(task.end - task.start)}});
   }
+  if (const std::optional<ClusterResult>& cluster = result.cluster) {
+    Json& about = report["cluster"] = {{"nodes", cluster->nodes},
+                                       {"slots", cluster->slots},
+                                       {"failed_fetches", cluster->failed_fetches}};
+    for (const AttemptCount& count : cluster->counts) {
+      about["counters"][count.name] = count.value;
+    }
+    for (const ClusterResult::Attempt& attempt : cluster->attempts) {
+      about["attempts"].push_back({{"kind", name_of(attempt.task.kind)},
+                                   {"task", attempt.task.index},
+                                   {"attempt", attempt.attempt},
+                                   {"node", attempt.node},
+                                   {"cause", name_of(attempt.cause)},
+                                   {"outcome", name_of(attempt.outcome)},
+                                   {"why", attempt.why},
+                                   {"start_ms", milliseconds(attempt.start)},
+                                   {"duration_ms", milliseconds(attempt.duration())}});
+    }
+  }
+  for (const event::Rate& rate : result.rates) {
+    report["simulated"] = true;
+    report["seconds"] = milliseconds(result.duration) / 1000;
+    report["rates"].push_back({{"end_ms", milliseconds(rate.end_ns)},
+                               {"input_bytes", rate.input_bytes},
+                               {"shuffle_bytes", rate.shuffle_bytes},
+                               {"output_bytes", rate.output_bytes}});
+  }
   if (const std::optional<RunResult::Table>& table = result.table) {
     report["table"] = {{"name", table->name},
                        {"regions", table->regions},

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/base/file.hpp"
+#include "core/cluster/cluster_result.hpp"
 #include "core/trace/events.hpp"
 #include "core/trace/table_bytes.hpp"
 
@@ -53,6 +54,10 @@ struct RunResult {
   Counters counters;
 
   std::int64_t blank_lines = 0;
+  /// Of a run on a cluster.
+  std::optional<ClusterResult> cluster;
+  /// Of a simulation, whose times are all simulated. A real run has none.
+  std::vector<event::Rate> rates;
   /// Of a table job.
   std::optional<Table> table;
 
@@ -61,6 +66,10 @@ struct RunResult {
   fs::path rejected_file;
 
   bool succeeded() const { return outcome == event::Outcome::kSucceeded; }
+  /// Its text is this result's.
+  event::JobEnd end_event(Nanos time) const {
+    return {time, outcome, error, event::listed(counters), {notes.begin(), notes.end()}};
+  }
   /// The maps by file name and then by start, as a report lists them.
   std::vector<const Task*> maps_in_file_order() const;
 };

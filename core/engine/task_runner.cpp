@@ -17,9 +17,9 @@ TaskRunner::TaskRunner(const JobPlan& plan, const OutputFolder& output, ChunkWri
       focus_(std::move(focus)),
       progress_(plan.tasks.size()),
       committed_(plan.tasks.size()),
-      map_outputs_(plan.splits.size()),
+      finished_maps_{std::vector<MapOutput>(plan.splits.size())},
       remarks_(plan.splits.size()) {
-  for (std::int64_t slot = 0; slot < plan.threads; ++slot) {
+  for (std::int64_t slot = 0; slot < plan.topology.all_slots(); ++slot) {
     slots_.push_back({.recorder = Recorder(trace, clock)});
   }
 }
@@ -28,44 +28,46 @@ std::size_t TaskRunner::position_of(TaskId task) const {
   return task.index + (task.is_map() ? 0 : plan_.splits.size());
 }
 
-Outcome TaskRunner::run(TaskId task, Scheduler::Slot slot, const std::atomic<bool>& stop) {
+Report TaskRunner::run(event::OfTask id, Slot slot, const std::atomic<bool>& stop, Pacer* pacer) {
   SlotState& state = slots_[slot];
+  state.id = id;
+  state.recorder.begin_attempt(id.attempt);
   RunResult::Task& attempt = state.attempt;
-  attempt = {task, static_cast<std::int64_t>(slot), state.recorder.now()};
-  Outcome outcome = Outcome::kSucceeded;
-  std::string error;
+  attempt = {id.task, slot, state.recorder.now()};
+  Report report{.outcome = Outcome::kSucceeded};
   const auto guarded = [&](auto&& work) {
     try {
       work();
     } catch (const TaskKilled&) {
-      outcome = Outcome::kKilled;
+      report.outcome = Outcome::kKilled;
+    } catch (const Refusal& refusal) {
+      report = {.outcome = Outcome::kFailed, .error = refusal.what(), .is_hopeless = true};
+      const std::scoped_lock lock(refusal_mutex_);
+      refusal_ = refusal_ ? refusal_ : std::current_exception();
     } catch (...) {
-      outcome = Outcome::kFailed;
-      error = describe_failure(std::current_exception());
-      const std::scoped_lock lock(failure_mutex_);
-      failure_ = failure_ ? failure_ : std::current_exception();
+      report = {.outcome = Outcome::kFailed, .error = describe_failure(std::current_exception())};
     }
   };
-  TaskState shared{.is_map = task.is_map(), .index = task.index, .stop = &stop};
-  guarded([&] { run_attempt(state, shared); });
+  TaskState shared{
+      .is_map = id.task.is_map(), .index = id.task.index, .attempt = id.attempt, .stop = &stop};
+  guarded([&] { run_attempt(state, shared, pacer); });
   shared.kept.reset();
   attempt.log = shared.log.text();
   attempt.end = state.recorder.now();
-  guarded([&] {
-    if (!attempt.log.empty()) {
-      state.recorder.record(event::Log{{task}, attempt.log});
-    }
-    state.recorder.record(event::Attempt{{{task}, attempt.start, attempt.end},
-                                         attempt.thread,
-                                         outcome,
-                                         error,
-                                         event::listed(attempt.counters)});
-  });
-  return outcome;
+  if (!attempt.log.empty()) {
+    guarded([&] { state.recorder.record(event::Log{id, attempt.log}); });
+  }
+  if (report.outcome != Outcome::kSucceeded) {
+    discard(slot);
+  }
+  report.counters = attempt.counters;
+  report.start = attempt.start;
+  report.end = attempt.end;
+  return report;
 }
 
-void TaskRunner::run_attempt(SlotState& slot, TaskState& state) {
-  const TaskId task = slot.attempt.id;
+void TaskRunner::run_attempt(SlotState& slot, TaskState& state, Pacer* pacer) {
+  const TaskId task = slot.id.task;
   std::optional<DetailRecorder> detail;
   if (focus_ && focus_->task.value_or(task) == task) {
     detail.emplace(slot.recorder, plan_.job, plan_.partitioner, task, *focus_);
@@ -75,13 +77,14 @@ void TaskRunner::run_attempt(SlotState& slot, TaskState& state) {
                         .job = plan_.job,
                         .settings = plan_.settings,
                         .partitioner = plan_.partitioner,
-                        .scratch_stem = output_.scratch_stem(task),
+                        .scratch_stem = output_.scratch_stem(slot.id),
                         .counters = slot.attempt.counters,
                         .recorder = slot.recorder,
                         .detail = detail ? &*detail : nullptr,
                         .stop = *state.stop,
                         .progress = progress_[position_of(task)],
-                        .state = &state};
+                        .state = &state,
+                        .pacer = pacer};
   scope.check_stop();
   if (task.is_map()) {
     const Split& split = plan_.splits[task.index];
@@ -91,7 +94,7 @@ void TaskRunner::run_attempt(SlotState& slot, TaskState& state) {
     state.split_length = split.length;
     state.line_at = [&file](std::int64_t offset) { return line_number_at(file, offset); };
     SortBuffer& buffer = slot.sort_buffer ? *slot.sort_buffer : slot.sort_buffer.emplace();
-    slot.map = run_map_task(scope, file, split, buffer, output_.part_folder(task));
+    slot.map = run_map_task(scope, file, split, buffer, output_.part_folder(slot.id));
     slot.part = slot.map.part;
     slot.attempt.file = file.name;
     slot.attempt.split_start = split.start;
@@ -99,27 +102,41 @@ void TaskRunner::run_attempt(SlotState& slot, TaskState& state) {
     slot.attempt.spills = slot.map.spills;
   } else {
     slot.sort_buffer.reset();
-    slot.part = run_reduce_task(scope, map_outputs_, output_.part_folder(task));
+    slot.part = run_reduce_task(scope, finished_maps_, output_.part_folder(slot.id));
   }
   if (detail) {
     detail->finish();
   }
 }
 
-void TaskRunner::commit(TaskId task, Scheduler::Slot slot) {
+void TaskRunner::commit(Slot slot) {
   SlotState& state = slots_[slot];
+  const TaskId task = state.id.task;
   if (task.is_map()) {
-    map_outputs_[task.index] = state.map.output;
+    finished_maps_.outputs[task.index] = state.map.output;
+    finished_maps_.news.push_back(task.index);
     remarks_[task.index] = std::move(state.map.remarks);
   }
   if (const std::optional<PartFile>& part = state.part) {
     const Nanos start = state.recorder.now();
-    output_.commit_task(task, part->name);
+    output_.commit_task(state.id, part->name);
     state.recorder.record(
         event::Commit{state.recorder.since(task, start), part->name, part->records, part->bytes});
   }
   committed_[position_of(task)] = state.attempt;
   progress_[position_of(task)] = 1;
+}
+
+void TaskRunner::discard(Slot slot) { output_.abort_task(slots_[slot].id); }
+
+void TaskRunner::destroy_output(std::int64_t map) const {
+  fs::remove(finished_maps_.outputs[map].path);
+}
+
+void TaskRunner::withdraw_output(std::int64_t map) {
+  finished_maps_.outputs[map] = {};
+  committed_[map].reset();
+  progress_[map] = 0;
 }
 
 Progress TaskRunner::progress() const {
@@ -144,9 +161,9 @@ void TaskRunner::release_memory() {
   }
 }
 
-void TaskRunner::rethrow_failure() const {
-  if (failure_) {
-    std::rethrow_exception(failure_);
+void TaskRunner::rethrow_refusal() const {
+  if (refusal_) {
+    std::rethrow_exception(refusal_);
   }
 }
 

@@ -8,98 +8,86 @@
 namespace mrscope {
 namespace {
 
-class ThreadRunner {
+class ThreadRunner final : public Machines {
  public:
-  ThreadRunner(const std::vector<TaskId>& tasks, std::size_t threads, const TaskWork& work)
-      : work_(work), scheduler_(tasks, threads), slots_(threads) {}
+  ThreadRunner(Master& master, TaskRunner& tasks, std::int64_t slots)
+      : master_(master), tasks_(tasks), slots_(slots) {
+    master.attach(*this);
+  }
 
-  bool run() {
-    constexpr std::chrono::milliseconds kWatchEvery(50);
+  void run(const std::function<bool()>& keep_going) {
     std::vector<std::jthread> threads;
-    for (Scheduler::Slot slot = 0; slot < slots_.size(); ++slot) {
+    for (Slot slot = 0; slot < std::ssize(slots_); ++slot) {
       threads.emplace_back([this, slot](const std::stop_token& leave) { serve(slot, leave); });
     }
     std::unique_lock lock(mutex_);
-    tell(Scheduler::JobSubmitted{});
-    while (!ended_.wait_for(lock, kWatchEvery, [&] { return succeeded_.has_value(); })) {
-      if (!work_.keep_going()) {
-        tell(Scheduler::JobCancelled{});
+    master_.heartbeat(0);
+    while (!ended_.wait_for(lock, kWatchEvery, [&] { return master_.outcome().has_value(); })) {
+      if (!keep_going()) {
+        master_.cancel();
       }
     }
     if (commit_failure_) {
       std::rethrow_exception(commit_failure_);
     }
-    return succeeded_ == true;
   }
 
  private:
   struct SlotState {
-    std::optional<TaskId> next;
+    std::optional<event::OfTask> next;
     std::atomic<bool> stop = false;
     std::condition_variable_any wake;
   };
 
-  void serve(Scheduler::Slot slot, const std::stop_token& leave) {
+  void serve(Slot slot, const std::stop_token& leave) {
     SlotState& state = slots_[slot];
     std::unique_lock lock(mutex_);
     while (state.wake.wait(lock, leave, [&] { return state.next.has_value(); })) {
-      const TaskId task = std::exchange(state.next, std::nullopt).value();
+      const event::OfTask attempt = std::exchange(state.next, std::nullopt).value();
       lock.unlock();
-      const event::Outcome outcome = work_.run(task, slot, state.stop);
+      Report report = tasks_.run(attempt, slot, state.stop);
       lock.lock();
-      tell(Scheduler::AttemptEnded{slot, outcome});
-      if (commit_failure_) {
-        tell(Scheduler::JobCancelled{});
+      master_.ended(slot, std::move(report));
+      commit_failure_ ? master_.cancel() : master_.heartbeat(0);
+      if (master_.outcome()) {
+        ended_.notify_one();
       }
     }
   }
 
-  /// The mutex is held.
-  void tell(const Scheduler::Event& event) {
-    using enum Scheduler::Command::Kind;
-    for (const auto [kind, task, slot] : scheduler_.on(event)) {
-      switch (kind) {
-        case kLaunch:
-          slots_[slot].next = task;
-          slots_[slot].stop = false;
-          slots_[slot].wake.notify_one();
-          break;
-        case kKill:
-          slots_[slot].stop = true;
-          break;
-        case kCommitTask:
-          commit(task, slot);
-          break;
-        case kCommitJob:
-        case kAbortJob:
-          succeeded_ = kind == kCommitJob;
-          ended_.notify_one();
-          break;
-      }
-    }
+  void launch(const event::Attempt& attempt) override {
+    SlotState& state = slots_[attempt.thread];
+    state.next = event::OfTask{attempt.task, attempt.attempt};
+    state.stop = false;
+    state.wake.notify_one();
   }
 
-  void commit(TaskId task, Scheduler::Slot slot) {
+  std::optional<Report> halt(Slot slot, event::Outcome /*outcome*/) override {
+    slots_[slot].stop = true;
+    return std::nullopt;
+  }
+
+  void commit(Slot slot) override {
     try {
-      work_.commit(task, slot);
+      tasks_.commit(slot);
     } catch (...) {
       commit_failure_ = std::current_exception();
     }
   }
 
-  const TaskWork& work_;
-  std::mutex mutex_;  // guards all below
-  Scheduler scheduler_;
+  std::mutex mutex_;  // guards all below, but for running a task
+  Master& master_;
+  TaskRunner& tasks_;
   std::vector<SlotState> slots_;
   std::condition_variable ended_;
-  std::optional<bool> succeeded_;
   std::exception_ptr commit_failure_;
 };
 
 }  // namespace
 
-bool run_on_threads(const std::vector<TaskId>& tasks, std::size_t threads, const TaskWork& work) {
-  return ThreadRunner(tasks, threads, work).run();
+void run_on_threads(Master& master, TaskRunner& tasks, std::int64_t slots,
+                    const std::function<bool()>& keep_going) {
+  ThreadRunner(master, tasks, slots).run(keep_going);
 }
 
 }  // namespace mrscope

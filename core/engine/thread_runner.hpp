@@ -1,25 +1,23 @@
+// The two ways to drive the master with real threads, one for each slot. Both return once the job
+// has an outcome. `keep_going` is called on the caller's thread some twenty times a second, and
+// false cancels the job.
 #pragma once
 
-#include <atomic>
 #include <functional>
 
-#include "core/engine/scheduler.hpp"
+#include "core/cluster/master.hpp"
+#include "core/engine/task_runner.hpp"
 
 namespace mrscope {
 
-/// What the threads do on the scheduler's word.
-struct TaskWork {
-  /// Runs on the slot's own thread, and returns soon after `stop` is set. It does not throw.
-  std::function<event::Outcome(TaskId task, Scheduler::Slot slot, const std::atomic<bool>& stop)>
-      run;
-  /// Runs for one task at a time, before that task's slot gets another.
-  std::function<void(TaskId task, Scheduler::Slot slot)> commit;
-  /// Called on the caller's thread some twenty times a second. False cancels the job.
-  std::function<bool()> keep_going;
-};
+constexpr std::chrono::milliseconds kWatchEvery(50);
 
-/// Drives a scheduler with one real thread for each slot. True if the job is to be committed. What
-/// `commit` throws cancels the job, and is thrown on once all threads have ended.
-bool run_on_threads(const std::vector<TaskId>& tasks, std::size_t threads, const TaskWork& work);
+/// With no cluster, each thread runs as fast as it can.
+void run_on_threads(Master& master, TaskRunner& tasks, std::int64_t slots,
+                    const std::function<bool()>& keep_going);
+
+/// On a cluster, all keep step with its heartbeats, and `at_once` of them work at the same time.
+void run_in_lockstep(Master& master, TaskRunner& tasks, std::int64_t slots, std::int64_t at_once,
+                     const std::function<bool()>& keep_going);
 
 }  // namespace mrscope

@@ -5,6 +5,7 @@
 #include "core/base/error.hpp"
 #include "core/base/numbers.hpp"
 #include "core/base/text.hpp"
+#include "core/job/faults.hpp"
 #include "core/job/limits.hpp"
 
 namespace mrscope {
@@ -30,7 +31,7 @@ Option make(Names names, T Settings::* member, const std::string& wanted, Read r
       },
       .show =
           [=](const Settings& settings) {
-            if constexpr (std::is_same_v<T, std::optional<bool>>) {
+            if constexpr (requires { (settings.*member).has_value(); }) {
               return settings.*member ? fmt::to_string(*(settings.*member)) : "";
             } else {
               return fmt::to_string(settings.*member);
@@ -44,7 +45,8 @@ std::optional<T> within(std::optional<T> number, T least, T most) {
   return number && *number >= least && *number <= most ? number : std::nullopt;
 }
 
-Option whole(Names names, std::int64_t Settings::* member, std::int64_t least, std::int64_t most,
+template <class T>
+Option whole(Names names, T Settings::* member, std::int64_t least, std::int64_t most,
              std::int64_t unit = 1) {
   return make(std::move(names), member,
               fmt::format("a whole number from {} to the limit of {}", least, format_count(most)),
@@ -64,11 +66,21 @@ Option size(Names names, std::int64_t Settings::* member, std::int64_t least,
       [=](std::string_view text) { return within(parse_size(text), least, most); });
 }
 
-Option fraction(Names names, float Settings::* member) {
-  return make(std::move(names), member, "a fraction above 0 and up to 1, such as 0.8",
-              [](std::string_view text) {
-                return within(parse_number<float>(trimmed(text)), 1e-9F, 1.0F);
+Option fraction(Names names, float Settings::* member, bool may_be_zero = false) {
+  return make(std::move(names), member,
+              may_be_zero ? "a fraction from 0 to 1, such as 0.8"
+                          : "a fraction above 0 and up to 1, such as 0.8",
+              [=](std::string_view text) {
+                return within(parse_number<float>(trimmed(text)), may_be_zero ? 0 : 1e-9F, 1.0F);
               });
+}
+
+Option faults(Fault::Kind kind, std::string Settings::* member) {
+  Option option =
+      make({name_of(kind)}, member, std::string(fault_examples(kind)),
+           [=](std::string_view text) { return parse_faults(kind, text).transform(fault_list); });
+  option.kind = Kind::kList;
+  return option;
 }
 
 Option text(Names names, std::string Settings::* member) {
@@ -83,7 +95,7 @@ Option toggle(Names names, T Settings::* member) {
     to_lower_case(trimmed(value), word);
     return word == "true" || word == "false" ? std::optional(word == "true") : std::nullopt;
   });
-  option.kind = Kind::kSwitch;
+  option.kind = option.kind == Kind::kFlag ? Kind::kSwitch : option.kind;
   return option;
 }
 
@@ -99,7 +111,46 @@ Option unrecorded(Option option) {
   return option;
 }
 
-std::vector<Option> make_options() {
+std::vector<Option> cluster_options() {
+  using S = Settings;
+  using enum Fault::Kind;
+  constexpr std::int64_t kDayMs = 86'400'000;
+  return {
+      described(whole({"nodes"}, &S::nodes, 1, limits::kNodes), "N",
+                "Run on a cluster of N nodes (default: 4 if there is a fault, else no cluster)"),
+      described(whole({"slots"}, &S::slots, 1, limits::kThreads), "N",
+                "Tasks that each node runs at once (default: 2)"),
+      described(whole({"racks"}, &S::racks, 1, limits::kNodes), "N",
+                "Racks that the nodes stand in (default: 2 from four nodes up)"),
+      described(toggle({"backups"}, &S::backups), "",
+                "Race a backup attempt against a straggler (the default)"),
+      described(faults(kFail, &S::fail), "TASK",
+                "Fail an attempt halfway: map:2, or reduce:0x3 for three in a row"),
+      described(faults(kSlow, &S::slow), "NODE:FACTOR", "Slow a node down: 1:4"),
+      described(faults(kKill, &S::kill), "NODE@STAGE",
+                "Kill a node at a stage or a heartbeat: 1@shuffle, 1@12"),
+      described(faults(kRestart, &S::restart), "NODE@STAGE",
+                "Kill a node, and have it come back at once with no map output"),
+      described(whole({"chaos"}, &S::chaos, 0, INT64_MAX), "SEED",
+                "Pick faults at random that the job can survive"),
+      whole({"dfs.replication"}, &S::replication, 1, 16),
+      whole({"mapreduce.map.maxattempts", "mapred.map.max.attempts"}, &S::map_attempts, 1,
+            limits::kAttempts),
+      whole({"mapreduce.reduce.maxattempts", "mapred.reduce.max.attempts"}, &S::reduce_attempts, 1,
+            limits::kAttempts),
+      fraction({"mapreduce.job.reduce.slowstart.completedmaps",
+                "mapred.reduce.slowstart.completed.maps"},
+               &S::slow_start, true),
+      toggle({"mapreduce.map.speculative", "mapred.map.tasks.speculative.execution"},
+             &S::map_backups),
+      toggle({"mapreduce.reduce.speculative", "mapred.reduce.tasks.speculative.execution"},
+             &S::reduce_backups),
+      whole({"mapreduce.job.speculative.retry-after-speculate"}, &S::backup_pause_ms, 0, kDayMs),
+      whole({"yarn.nm.liveness-monitor.expiry-interval-ms"}, &S::node_expiry_ms, 1, 600'000),
+  };
+}
+
+std::vector<Option> job_options() {
   using S = Settings;
   return {
       described(whole({"mappers"}, &S::mappers, 1, limits::kMaps), "N",
@@ -163,20 +214,32 @@ std::vector<Option> make_options() {
 }  // namespace
 
 std::span<const Option> options() {
-  static const std::vector<Option> all = make_options();
+  static const std::vector<Option> all = [] {
+    std::vector<Option> both = job_options();
+    both.append_range(cluster_options());
+    return both;
+  }();
   return all;
 }
 
+const Option* find_option(std::string_view name) {
+  const auto found = std::ranges::find_if(
+      options(), [&](const Option& option) { return std::ranges::contains(option.names, name); });
+  return found != options().end() ? &*found : nullptr;
+}
+
 void Settings::set(std::string_view name, std::string_view value) {
-  for (const Option& option : options()) {
-    if (std::ranges::contains(option.names, name)) {
-      if (const Wanted wanted = option.parse(*this, value)) {
-        throw Refusal("{} must be {}, not \"{}\"", name, *wanted, shortened(value, 60));
-      }
-      return;
-    }
+  const Option* const option = find_option(name);
+  if (option == nullptr) {
+    properties[std::string(name)] = value;
+  } else if (const Wanted wanted = option->parse(*this, value)) {
+    throw Refusal("{} must be {}, not \"{}\"", name, *wanted, shortened(value, 60));
   }
-  properties[std::string(name)] = value;
+}
+
+void Settings::add(std::string_view name, std::string_view value) {
+  Settings().set(name, value);  // so that a refusal quotes only what is new
+  set(name, fmt::format("{},{}", find_option(name)->show(*this), value));
 }
 
 void Settings::set_property(std::string_view name, std::string_view value) {

@@ -73,6 +73,32 @@ struct Settings {
   /// Of every cell that the run writes. The engine sets it.
   std::int64_t timestamp = 0;
 
+  /// Any of these, or any fault, puts the run on a cluster. 0 leaves the number to Topology.
+  std::int64_t nodes = 0;
+  std::int64_t slots = 0;
+  std::int64_t racks = 0;
+  std::int64_t replication = 3;
+  /// Failures that end the job. 0 means 4 on a cluster and 1 without, as in Hadoop's local runner.
+  std::int64_t map_attempts = 0;
+  std::int64_t reduce_attempts = 0;
+  /// The share of the maps that must have finished before reducers start to fetch.
+  float slow_start = 0.05F;
+  /// Whether a straggler gets a backup attempt, and how long the next one waits after that.
+  bool backups = true;
+  bool map_backups = true;
+  bool reduce_backups = true;
+  std::int64_t backup_pause_ms = 15'000;
+  /// How long a node may be silent before it counts as lost. A heartbeat stands for a second.
+  std::int64_t node_expiry_ms = 5'000;
+
+  /// Lists with commas between, in the notation of faults.hpp.
+  std::string fail;
+  std::string slow;
+  std::string kill;
+  std::string restart;
+  /// The seed of more faults, picked at random.
+  std::optional<std::int64_t> chaos;
+
   bool overwrite = false;
   bool append = false;
   bool no_trace = false;
@@ -84,11 +110,19 @@ struct Settings {
   /// `properties`. A value that is not valid is a Refusal.
   void set(std::string_view name, std::string_view value);
 
+  /// Adds to an option that is a list.
+  void add(std::string_view name, std::string_view value);
+
   /// For -D: the same, but for Hadoop's names only, so that -D reducers=3 is not taken as a flag.
   void set_property(std::string_view name, std::string_view value);
 
   /// The names and values that set() would take to make a run like this one from the defaults.
   std::vector<std::pair<std::string, std::string>> changes() const;
+
+  bool has_faults() const {
+    return chaos || !fail.empty() || !slow.empty() || !kill.empty() || !restart.empty();
+  }
+  bool is_on_cluster() const { return nodes > 0 || slots > 0 || racks > 0 || has_faults(); }
 
   TableThresholds table_thresholds() const {
     return {flush_bytes, compaction_files, region_bytes, hfile_block_bytes};
@@ -100,6 +134,7 @@ struct Settings {
 struct Option {
   enum class Kind : std::uint8_t {
     kFlag,      // --name VALUE, and a scenario's key
+    kList,      // the same, but the flag may be repeated and the key may have a list
     kSwitch,    // --name or --no-name, and a scenario's key that is true or false
     kProperty,  // -D name=VALUE alone
   };
@@ -116,5 +151,7 @@ struct Option {
 };
 
 std::span<const Option> options();
+/// By any of its names. Null if there is none.
+const Option* find_option(std::string_view name);
 
 }  // namespace mrscope

@@ -25,6 +25,7 @@ class TaskLog {
 struct TaskState {
   bool is_map = true;
   std::int64_t index = 0;
+  std::int64_t attempt = 0;
   /// Whether single records are being recorded.
   bool is_watched = false;
   const std::atomic<bool>* stop = nullptr;

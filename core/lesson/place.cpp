@@ -15,13 +15,13 @@ namespace {
 
 using event::TableAction;
 
-struct Happening {
+struct StepName {
   std::string_view name;
   StepKind kind;
   std::optional<TableAction> action;
 };
 
-constexpr auto kHappenings = std::to_array<Happening>({
+constexpr auto kStepNames = std::to_array<StepName>({
     {"split", StepKind::kSplit},
     {"line", StepKind::kLine},
     {"emit", StepKind::kEmit},
@@ -55,8 +55,7 @@ bool take(std::string_view& rest, std::string_view word) {
       "{} is no place. Write one like \"the end\", \"the end of shuffle\", \"the first spill of "
       "map "
       "0\" or \"the call of key be\". The steps are {}",
-      in_quotes(phrase, 60),
-      fmt::join(kHappenings | std::views::transform(&Happening::name), ", "));
+      in_quotes(phrase, 60), fmt::join(kStepNames | std::views::transform(&StepName::name), ", "));
 }
 
 /// "the start", "the end of merge", "the end of map 0"
@@ -100,7 +99,7 @@ Steps steps_of_key(const Replay& replay, StepKind kind, std::string_view key) {
   return steps;
 }
 
-Steps steps_of(const Replay& replay, const Happening& happening, std::optional<TaskId> task) {
+Steps steps_of(const Replay& replay, const StepName& happening, std::optional<TaskId> task) {
   Steps steps;
   for (const auto& [first, begin, count] : replay.story().from(0)) {
     if (first.kind != happening.kind || (task && first.task != task)) {
@@ -129,9 +128,9 @@ std::int64_t find_place(const Replay& replay, std::string_view phrase) {
   }
   const auto* const ordinal =
       std::ranges::find_if(kOrdinals, [&](std::string_view word) { return take(rest, word); });
-  const auto* const happening = std::ranges::find_if(
-      kHappenings, [&](const Happening& each) { return take(rest, each.name); });
-  if (happening == kHappenings.end() || (!rest.empty() && !take(rest, "of"))) {
+  const auto* const happening =
+      std::ranges::find_if(kStepNames, [&](const StepName& each) { return take(rest, each.name); });
+  if (happening == kStepNames.end() || (!rest.empty() && !take(rest, "of"))) {
     refuse(phrase);
   }
   const Steps steps =

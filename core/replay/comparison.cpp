@@ -1,10 +1,14 @@
 #include "core/replay/comparison.hpp"
 
+#include <ranges>
+
 #include "core/base/numbers.hpp"
 #include "core/base/text.hpp"
+#include "core/job/faults.hpp"
 #include "core/replay/phrases.hpp"
 #include "core/replay/table_state.hpp"
 #include "core/replay/timing.hpp"
+#include "core/trace/attempt_counts.hpp"
 
 namespace mrscope {
 namespace {
@@ -57,6 +61,33 @@ std::vector<Comparison::Figure> table_figures(const Replay& pinned, const Replay
           figure("table.bulk_bytes", &TableBytes::bulk)};
 }
 
+std::string faults_text(const event::Job& job, const Words& words) {
+  std::string text;
+  for (const auto& [name, value] : job.settings) {
+    if (enumerator_named<Fault::Kind>(name) || name == "chaos") {
+      text += fmt::format("{} {} ", name, printable(value));
+    } else if (name == "backups") {
+      text += words("compare.no_backups") + ' ';
+    }
+  }
+  return text.empty() ? "–" : std::string(trimmed(text));
+}
+
+/// Those that either run has any of.
+std::vector<Comparison::Figure> attempt_figures(const Replay& pinned, const Replay& current,
+                                                const Words& words) {
+  std::vector<Comparison::Figure> figures;
+  for (const auto& [before, after] :
+       std::views::zip(count_attempts(pinned.trace().all<event::Attempt>()),
+                       count_attempts(current.trace().all<event::Attempt>()))) {
+    if (before.value + after.value > 0) {
+      figures.push_back(
+          {words(fmt::format("attempts.{}", before.name)), before.value, after.value});
+    }
+  }
+  return figures;
+}
+
 }  // namespace
 
 Comparison::Comparison(const Replay& pinned, const Replay& current, const Words& words) {
@@ -75,11 +106,22 @@ Comparison::Comparison(const Replay& pinned, const Replay& current, const Words&
   setting("setting.threads", [](const Replay& run) { return format_count(run.job().threads); });
 
   counters = table_figures(pinned, current, words);
+  if (pinned.trace().has_nodes() || current.trace().has_nodes()) {
+    settings.pop_back();  // a cluster's threads are its slots
+    setting("setting.nodes", [](const Replay& run) {
+      return run.trace().has_nodes() ? format_count(std::ssize(run.trace().all<event::Node>()))
+                                     : "–";
+    });
+    setting("setting.faults", [&](const Replay& run) { return faults_text(run.job(), words); });
+    counters.append_range(attempt_figures(pinned, current, words));
+  }
   const Counters before = event::counters_of(pinned.trace().end().counters);
   const Counters after = event::counters_of(current.trace().end().counters);
   for (const CounterInfo& info : kCounters) {
-    counters.push_back(
-        {words(fmt::format("counter.{}", info.name)), before[info.counter], after[info.counter]});
+    if (pinned.trace().has_records() || before[info.counter] != 0 || after[info.counter] != 0) {
+      counters.push_back(
+          {words(fmt::format("counter.{}", info.name)), before[info.counter], after[info.counter]});
+    }
   }
   Counters both = before;
   for (const auto& [name, sum] : (both += after).own()) {
@@ -98,6 +140,12 @@ Comparison::Comparison(const Replay& pinned, const Replay& current, const Words&
       figure("compare.slowest_map", Unit::kTime, std::bind_back(slowest, TaskKind::kMap)),
       figure("compare.slowest_reducer", Unit::kTime, std::bind_back(slowest, TaskKind::kReduce)),
   };
+  const auto heartbeats = [](const Replay& run) {
+    return std::ssize(run.trace().all<event::Heartbeat>()) - 1;
+  };
+  if (heartbeats(pinned) >= 0 && heartbeats(current) >= 0) {
+    timings.insert(timings.begin(), figure("compare.heartbeats", Unit::kCount, heartbeats));
+  }
   output_sizes = {
       figure("compare.records", Unit::kCount,
              [](const Replay& run) { return sum_of(run, &event::Commit::records); }),

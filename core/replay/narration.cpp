@@ -4,6 +4,7 @@
 
 #include "core/base/numbers.hpp"
 #include "core/base/text.hpp"
+#include "core/replay/cluster_narration.hpp"
 #include "core/replay/phrases.hpp"
 #include "core/replay/table_narration.hpp"
 #include "core/replay/table_state.hpp"
@@ -49,6 +50,8 @@ class Narrator {
         return commit();
       case StepKind::kTable:
         return narrate_table_step(trace_, step_, words_);
+      case StepKind::kCluster:
+        return narrate_happening(replay_, replay_.happenings()[step_.index], words_);
       case StepKind::kEnd:
         break;
     }
@@ -71,8 +74,12 @@ class Narrator {
                                    {"size", format_size(bytes)},
                                    {"maps", words_.count(job_.maps, "map")},
                                    {"reducers", words_.count(job_.reducers, "reduce")}}),
-            words_(job_.maps == 0 ? "story.start_empty" : "story.start_why",
+            words_(job_.maps == 0       ? "story.start_empty"
+                   : trace_.has_nodes() ? fmt::format("cluster.start_{}", name_of(job_.origin))
+                                        : "story.start_why",
                    {{"threads", words_.count(job_.threads, "thread")},
+                    {"slots", words_.count(job_.threads, "slot")},
+                    {"nodes", words_.count(std::ssize(trace_.all<event::Node>()), "node")},
                     {"time", format_duration(trace_.end().end_ns)}})};
   }
 
@@ -242,6 +249,17 @@ class Narrator {
     if (table_of(trace_) != nullptr) {
       return narrate_loaded_table(trace_, words_);
     }
+    const auto attempts = trace_.all<event::Attempt>();
+    if (!trace_.has_records() || attempts.size() > replay_.tasks().size()) {
+      const auto with = [&](event::Outcome outcome) -> std::int64_t {
+        return std::ranges::count(attempts, outcome, &event::Attempt::outcome);
+      };
+      return {trace_.has_records() ? words_("story.end")
+                                   : words_("cluster.end", {{"time", format_duration(end.end_ns)}}),
+              words_("cluster.end_why", {{"attempts", std::ssize(attempts)},
+                                         {"failed", with(event::Outcome::kFailed)},
+                                         {"killed", with(event::Outcome::kKilled)}})};
+    }
     return {words_("story.end"),
             end.notes.empty() ? words_("story.end_why") : printable(end.notes.front())};
   }
@@ -255,11 +273,25 @@ class Narrator {
 };
 
 Narration at_time(const Replay& replay, Nanos time, const Words& words) {
+  constexpr std::size_t kMostNamed = 4;
+  const Trace& trace = replay.trace();
   std::vector<std::string> doing;
-  for (const event::Attempt* attempt : replay.running_at(time)) {
-    const auto phases = replay.trace().of<event::Phase>(attempt->task);
+  std::vector<const event::Attempt*> running = replay.running_at(time);
+  if (running.size() > kMostNamed) {
+    const std::int64_t maps =
+        std::ranges::count_if(running, &TaskId::is_map, &event::Attempt::task);
+    doing.push_back(words("cluster.running",
+                          {{"maps", words.count(maps, "map")},
+                           {"reducers", words.count(std::ssize(running) - maps, "reduce")}}));
+    running.clear();
+  }
+  for (const event::Attempt* attempt : running) {
+    const auto phases = trace.of<event::Phase>(*attempt);
     const auto phase = std::ranges::upper_bound(phases, time, {}, &event::Phase::end);
-    const std::string_view name = phase == phases.end() ? "ending" : name_of(phase->phase);
+    const std::string_view name = phase != phases.end()    ? name_of(phase->phase)
+                                  : !phases.empty()        ? "ending"
+                                  : attempt->task.is_map() ? "map"
+                                                           : "copy";
     doing.push_back(
         words(fmt::format("measured.{}", name), {{"task", task_name(attempt->task, words)}}));
   }
@@ -272,8 +304,11 @@ Narration at_time(const Replay& replay, Nanos time, const Words& words) {
                 {{"time", format_duration(time)},
                  {"doing", doing.empty() ? words(is_early ? "measured.planning" : "measured.idle")
                                          : fmt::to_string(fmt::join(doing, words("list.comma")))}}),
-          words("measured.why", {{"time", format_duration(replay.trace().end().end_ns)},
-                                 {"threads", words.count(replay.job().threads, "thread")}})};
+          words(trace.has_nodes() ? fmt::format("cluster.measured_{}", name_of(trace.job().origin))
+                                  : "measured.why",
+                {{"time", format_duration(trace.end().end_ns)},
+                 {"nodes", words.count(std::ssize(trace.all<event::Node>()), "node")},
+                 {"threads", words.count(replay.job().threads, "thread")}})};
 }
 
 }  // namespace
@@ -283,8 +318,8 @@ Narration narrate(const Replay& replay, const Moment& moment, const Words& words
   const Step step = replay.story()[is_at_end ? replay.story().size() - 1 : moment.step];
   Narration told = moment.time && !is_at_end ? at_time(replay, *moment.time, words)
                                              : Narrator(replay, words, step).tell();
-  if (step.has_task() && told.headline.front() >= 'a' && told.headline.front() <= 'z') {
-    told.headline.front() += 'A' - 'a';
+  if (step.kind != StepKind::kStart) {  // that one opens with the job's own name
+    told.headline = capitalised(told.headline);
   }
   return told;
 }

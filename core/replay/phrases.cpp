@@ -9,6 +9,13 @@ std::string task_name(TaskId task, const Words& words) {
   return words(task.is_map() ? "task.map" : "task.reduce", {{"n", fmt::to_string(task.index)}});
 }
 
+std::string capitalised(std::string sentence) {
+  if (!sentence.empty() && sentence.front() >= 'a' && sentence.front() <= 'z') {
+    sentence.front() += 'A' - 'a';
+  }
+  return sentence;
+}
+
 std::string in_quotes(std::string_view text, std::size_t characters) {
   return fmt::format("\"{}\"", printable(shortened(text, characters)));
 }

@@ -9,6 +9,9 @@ namespace mrscope {
 /// "map 2", "reducer 0"
 std::string task_name(TaskId task, const Words& words);
 
+/// For a sentence that opens with such a name.
+std::string capitalised(std::string sentence);
+
 /// A key or line, short enough for a sentence, in quotes, with invisible characters spelt out.
 std::string in_quotes(std::string_view text, std::size_t characters = 32);
 

@@ -20,15 +20,15 @@ double teaching_pace(StepKind kind) {
     case StepKind::kEmit:
       return 0.9;
     case StepKind::kSpill:
+    case StepKind::kCluster:
       return 2.8;
     default:
       return 1.8;
   }
 }
 
-bool same_stride(const Step& a, const Step& b, Stride stride) {
-  return a.stage == b.stage &&
-         (stride == Stride::kStage || (a.task == b.task && a.has_task() == b.has_task()));
+bool same_task(const Step& a, const Step& b) {
+  return a.stage == b.stage && a.task == b.task && a.has_task() == b.has_task();
 }
 
 }  // namespace
@@ -45,8 +45,29 @@ bool Playhead::is_at_end() const {
 
 double Playhead::seconds_for(const Step& step) const {
   const Story& story = replay_->story();
-  const auto steps = static_cast<double>(story.end(step.stage) - story.begin(step.stage));
-  return std::min(teaching_pace(step.kind), kLongestStageSeconds / steps);
+  std::int64_t steps = story.end(step.stage) - story.begin(step.stage);
+  if (step.kind == StepKind::kCluster) {
+    steps = story.count({}, step.kind, story.end(step.stage) - 1) -
+            story.count({}, step.kind, story.begin(step.stage) - 1);
+  }
+  return std::min(teaching_pace(step.kind), kLongestStageSeconds / static_cast<double>(steps));
+}
+
+std::int64_t Playhead::shown_from(std::int64_t step) const {
+  const Story& story = replay_->story();
+  if (!skips_records || replay_->happenings().empty() || !story[step].has_task()) {
+    return step;
+  }
+  return story.number_of({}, StepKind::kCluster, story.count({}, StepKind::kCluster, step))
+      .value_or(story.size() - 1);
+}
+
+std::int64_t Playhead::shown_up_to(std::int64_t step) const {
+  if (shown_from(step) == step) {
+    return step;
+  }
+  const Happening* const last = replay_->happening_at({step});
+  return last != nullptr ? replay_->step_of(*last) : 0;
 }
 
 void Playhead::play() {
@@ -82,7 +103,7 @@ void Playhead::advance(double seconds) {
     const std::int64_t passed =
         std::min({static_cast<std::int64_t>(seconds_in_step_ / each),
                   stretch.begin + stretch.count - moment_.step, stop - moment_.step});
-    moment_.step += passed;
+    moment_.step = shown_from(moment_.step + passed);
     seconds_in_step_ -= each * static_cast<double>(passed);
     is_playing_ = moment_.step < stop;
   }
@@ -110,22 +131,26 @@ std::int64_t Playhead::next_stop() const {
   return stop;
 }
 
-// Within a stage the tasks come in order, so a stride's ends can be found by bisection.
 std::int64_t Playhead::end_of_stride(std::int64_t step, Stride stride) const {
   const Story& story = replay_->story();
-  const auto later = std::views::iota(step, stride == Stride::kRecord ? step + 1 : story.size());
-  return step - 1 +
-         (std::ranges::partition_point(
-              later,
-              [&](std::int64_t other) { return same_stride(story[step], story[other], stride); }) -
-          later.begin());
+  if (stride != Stride::kTask) {
+    return stride == Stride::kStage ? story.end(story[step].stage) - 1 : step;
+  }
+  const auto later = story.from(step);
+  const auto other = std::ranges::find_if_not(later, std::bind_front(same_task, story[step]),
+                                              &Story::Stretch::first);
+  return (other == later.end() ? story.size() : other->begin) - 1;
 }
 
 std::int64_t Playhead::start_of_stride(std::int64_t step, Stride stride) const {
   const Story& story = replay_->story();
-  const auto earlier = std::views::iota(stride == Stride::kRecord ? step : 0, step + 1);
-  return *std::ranges::partition_point(
-      earlier, [&](std::int64_t other) { return !same_stride(story[step], story[other], stride); });
+  if (stride != Stride::kTask) {
+    return stride == Stride::kStage ? story.begin(story[step].stage) : step;
+  }
+  const auto earlier = story.up_to(step) | std::views::reverse;
+  const auto other = std::ranges::find_if_not(earlier, std::bind_front(same_task, story[step]),
+                                              &Story::Stretch::first);
+  return other == earlier.end() ? 0 : other->begin + other->count;
 }
 
 void Playhead::step_forward(Stride stride) {
@@ -137,7 +162,7 @@ void Playhead::step_forward(Stride stride) {
     const std::optional<Nanos> before = moment_.time;
     std::int64_t step = moment_.step;
     do {  // on the measured clock, a later step of the story may have ended earlier
-      step = end_of_stride(std::min(step + 1, replay_->story().size() - 1), stride);
+      step = end_of_stride(shown_from(std::min(step + 1, replay_->story().size() - 1)), stride);
       seek(step);
     } while (before && moment_.time <= before && !is_at_end());
     motion_ = before ? 1 : 0;
@@ -153,7 +178,7 @@ void Playhead::step_back(Stride stride) {
   const std::optional<Nanos> before = moment_.time;
   std::int64_t step = moment_.step;
   do {
-    step = start_of_stride(step, stride) - 1;
+    step = shown_up_to(start_of_stride(step, stride) - 1);
     seek(step);
   } while (before && moment_.time >= before && step > 0);
 }
@@ -185,7 +210,9 @@ void Playhead::set_time(Nanos time) {
       latest = std::max(latest, {replay_->time_of(story[*step]), *step});
     }
   };
-  for (std::int64_t thread = 0; thread < replay_->job().threads; ++thread) {
+  consider({}, StepKind::kCluster);
+  for (std::int64_t thread = 0; replay_->trace().has_records() && thread < replay_->job().threads;
+       ++thread) {
     const auto lane = replay_->lane(thread);
     const auto next = std::ranges::upper_bound(lane, *moment_.time, {}, &event::Attempt::start);
     for (const event::Attempt* attempt :
@@ -210,6 +237,9 @@ Nanos Playhead::neighbouring_event(bool is_forward) const {
   }
   for (const event::TableStep& step : replay_->trace().all<event::TableStep>()) {
     offer(step.end);
+  }
+  for (const event::Incident& incident : replay_->trace().all<event::Incident>()) {
+    offer(incident.time_ns);
   }
   const Moment edge{.time = is_forward ? now : now - 1};
   for (const event::Attempt* attempt : replay_->running_at(*edge.time)) {

@@ -54,9 +54,14 @@ class Playhead {
 
   double speed = 1;
   Stops stops;
+  /// Stepping and playing then pass over all but what happens among a cluster's nodes.
+  bool skips_records = false;
 
  private:
   double seconds_for(const Step& step) const;
+  /// The nearest step that is not skipped, at or after this one, and at or before it.
+  std::int64_t shown_from(std::int64_t step) const;
+  std::int64_t shown_up_to(std::int64_t step) const;
   std::int64_t end_of_stride(std::int64_t step, Stride stride) const;
   std::int64_t start_of_stride(std::int64_t step, Stride stride) const;
   std::int64_t next_stop() const;

@@ -9,15 +9,6 @@ namespace {
 
 using event::Place;
 
-std::vector<TaskId> tasks_of(const event::Job& job) {
-  std::vector<TaskId> tasks;
-  for (std::int64_t position = 0; position < job.maps + job.reducers; ++position) {
-    tasks.push_back(position < job.maps ? TaskId::map(position)
-                                        : TaskId::reduce(position - job.maps));
-  }
-  return tasks;
-}
-
 std::map<TaskId, TaskRecords> records_of(const Trace& trace, std::span<const TaskId> tasks) {
   std::map<TaskId, TaskRecords> records;
   for (const TaskId task : trace.job().detailed ? tasks : tasks.first(0)) {
@@ -39,18 +30,17 @@ event::Timed mapping_time(const Trace& trace, TaskId map) {
 
 Replay::Replay(const fs::path& trace_path)
     : trace_(trace_path),
-      tasks_(tasks_of(job())),
+      tasks_(all_tasks(job().maps, job().reducers)),
       records_(records_of(trace_, tasks_)),
-      story_(trace_, records_),
+      lanes_(lanes_of(trace_)),
+      happenings_(happenings_of(trace_, lanes_)),
+      story_(trace_, records_, happenings_),
       summaries_(tasks_.size()),
-      lanes_(job().threads) {
+      first_start_(trace_.end().end_ns) {
   summarise_tasks();
   number_lines();
   for (const event::Attempt& attempt : trace_.all<event::Attempt>()) {
-    lanes_[attempt.thread].push_back(&attempt);
-  }
-  for (auto& lane : lanes_) {
-    std::ranges::sort(lane, {}, &event::Attempt::start);
+    first_start_ = std::min(first_start_, attempt.start);
   }
 }
 
@@ -61,6 +51,13 @@ void Replay::summarise_tasks() {
       TaskSummary& task = summaries_[position_of(step.task)];
       task.first_step = std::min(task.first_step, stretch.begin);
       task.last_step = stretch.begin + stretch.count - 1;
+    }
+  }
+  for (const Happening& happening : trace_.has_records() ? std::span<Happening>() : happenings_) {
+    if (happening.incident == nullptr) {
+      TaskSummary& task = summaries_[position_of(happening.attempt->task)];
+      task.last_step = step_of(happening);
+      task.first_step = std::min(task.first_step, task.last_step);
     }
   }
   for (const TaskId id : tasks_) {
@@ -76,6 +73,8 @@ void Replay::summarise_tasks() {
     for (const event::Fetch& fetch : trace_.of<event::Fetch>(id)) {
       const Traffic before = task.fetched_before.back();
       task.fetched_before.push_back({before.records + fetch.records, before.bytes + fetch.bytes});
+      task.fetched_all_by.push_back(
+          std::max(fetch.end, task.fetched_all_by.empty() ? 0 : task.fetched_all_by.back()));
     }
     task.bytes_before.push_back(0);
     if (const TaskRecords* const seen = records(id)) {
@@ -169,6 +168,10 @@ Nanos Replay::time_of(const Step& step) const {
     }
     case StepKind::kEmit:
       return time_of_emit(task, step.index + 1);
+    case StepKind::kFetch:
+      return summary(task).fetched_all_by[step.index];
+    case StepKind::kCluster:
+      return happenings_[step.index].time;
     case StepKind::kFill: {
       const auto spills = trace_.of<event::Spill>(task);
       return step.index + 1 < std::ssize(spills) ? spills[step.index].start
@@ -194,6 +197,11 @@ event::Timed Replay::span_of(const Step& step) const {
       return trace_.of<event::Commit>(task)[step.index];
     case StepKind::kTable:
       return trace_.of<event::TableStep>(task)[step.index];
+    case StepKind::kCluster:
+      if (const auto* const attempt = happenings_[step.index].attempt) {
+        return *attempt;
+      }
+      break;
     default:
       break;
   }
@@ -201,12 +209,35 @@ event::Timed Replay::span_of(const Step& step) const {
   return attempt != nullptr ? event::Timed(*attempt) : event::Timed{{task}, 0, trace_.end().end_ns};
 }
 
-Nanos Replay::first_start() const {
-  Nanos first = trace_.end().end_ns;
-  for (const auto& lane : lanes_) {
-    first = lane.empty() ? first : std::min(first, lane.front()->start);
+const Happening* Replay::happening_at(const Moment& moment) const {
+  const std::int64_t passed = done({}, StepKind::kCluster, moment);
+  return passed > 0 ? &happenings_[passed - 1] : nullptr;
+}
+
+std::int64_t Replay::step_of(const Happening& happening) const {
+  return story_.number_of({}, StepKind::kCluster, &happening - happenings_.data()).value();
+}
+
+Nanos Replay::cluster_time(const Moment& moment) const {
+  if (moment.time) {
+    return *moment.time;
   }
-  return first;
+  const Step step = story_[moment.step];
+  if (happenings_.empty() || step.kind == StepKind::kEnd) {
+    return time_of(step);
+  }
+  const Happening* const last = happening_at(moment);
+  return last != nullptr ? last->time : first_start_ - 1;
+}
+
+std::int64_t Replay::heartbeat_at(Nanos time) const {
+  constexpr Nanos kSecond = 1'000'000'000;
+  if (!trace_.has_records()) {
+    return (time / kSecond) + 1;
+  }
+  const auto beats = trace_.all<event::Heartbeat>();
+  const auto next = std::ranges::upper_bound(beats, time, {}, &event::Heartbeat::time_ns);
+  return std::max<std::int64_t>(next - beats.begin() - 1, 0);
 }
 
 std::vector<const event::Attempt*> Replay::running_at(Nanos time) const {

@@ -61,11 +61,21 @@ class Replay {
   /// The measured time that a step took, or else that of its task or job.
   event::Timed span_of(const Step& step) const;
   /// When the job had been set up, and its first task started.
-  Nanos first_start() const;
+  Nanos first_start() const { return first_start_; }
   /// The attempts that were running then.
   std::vector<const event::Attempt*> running_at(Nanos time) const;
   /// The attempts of one thread, in time order.
   std::span<const event::Attempt* const> lane(std::int64_t thread) const { return lanes_[thread]; }
+
+  std::span<const Happening> happenings() const { return happenings_; }
+  /// The last one by then. Null before the first.
+  const Happening* happening_at(const Moment& moment) const;
+  /// The step of one of happenings().
+  std::int64_t step_of(const Happening& happening) const;
+  /// The time at which to show the cluster. Between two happenings of the story, it stands still.
+  Nanos cluster_time(const Moment& moment) const;
+  /// As a fault's moment is given: the last heartbeat by then, or of a simulation the next second.
+  std::int64_t heartbeat_at(Nanos time) const;
 
   /// What a reducer fetched from the maps `first` up to `end`.
   Traffic traffic(std::int64_t reducer, std::int64_t first, std::int64_t end) const;
@@ -89,6 +99,7 @@ class Replay {
     std::int64_t last_step = INT64_MAX;
     std::int64_t first_line = 1;
     std::vector<Traffic> fetched_before;     // by map
+    std::vector<Nanos> fetched_all_by;       // by map: when it had that one, and all before it
     std::vector<std::int64_t> bytes_before;  // by emitted record
   };
 
@@ -100,9 +111,11 @@ class Replay {
   Trace trace_;
   std::vector<TaskId> tasks_;
   std::map<TaskId, TaskRecords> records_;
+  Lanes lanes_;
+  std::vector<Happening> happenings_;
   Story story_;
   std::vector<TaskSummary> summaries_;
-  std::vector<std::vector<const event::Attempt*>> lanes_;
+  Nanos first_start_;
 };
 
 }  // namespace mrscope

@@ -7,23 +7,80 @@ std::pair<TaskId, StepKind> track_of(const Story::Stretch& stretch) {
   return {stretch.first.task, stretch.first.kind};
 }
 
+std::int64_t count_of(const Trace& trace, TaskKind kind) {
+  return kind == TaskKind::kMap ? trace.job().maps : trace.job().reducers;
+}
+
+/// A cluster's stages overlap, so these are cuts in time. The map stage lasts until every map has
+/// finished once, and the shuffle until the last reducer has all its input.
+std::pair<std::size_t, std::size_t> stage_ends(const Trace& trace,
+                                               std::span<const Happening> happenings) {
+  std::vector<bool> has_finished(trace.job().maps);
+  std::int64_t maps_left = trace.job().maps;
+  std::size_t maps_end = 0;
+  while (maps_left > 0 && maps_end < happenings.size()) {
+    const Happening& next = happenings[maps_end++];
+    if (next.is_finish() && next.attempt->task.is_map() &&
+        !has_finished[next.attempt->task.index]) {
+      has_finished[next.attempt->task.index] = true;
+      --maps_left;
+    }
+  }
+  std::size_t shuffle_end = maps_end;
+  Nanos copied = 0;
+  for (const event::Phase& phase : trace.all<event::Phase>()) {
+    copied = phase.phase == event::PhaseName::kCopy ? std::max(copied, phase.end) : copied;
+  }
+  for (std::size_t index = maps_end; index < happenings.size(); ++index) {
+    if (happenings[index].is(event::What::kCopied) ||
+        (!trace.has_records() && happenings[index].time <= copied)) {
+      shuffle_end = index + 1;
+    }
+  }
+  return {maps_end, shuffle_end};
+}
+
 }  // namespace
 
-Story::Story(const Trace& trace, const std::map<TaskId, TaskRecords>& records) {
+Story::Story(const Trace& trace, const std::map<TaskId, TaskRecords>& records,
+             std::span<const Happening> happenings) {
+  add(StepKind::kStart, Stage::kSplit, {}, 0);
+  if (trace.has_records()) {
+    add_work(trace, records, happenings);
+  } else {
+    const auto [maps_end, shuffle_end] = stage_ends(trace, happenings);
+    add(StepKind::kCluster, Stage::kMap, {}, 0, maps_end);
+    add(StepKind::kCluster, Stage::kShuffle, {}, maps_end, shuffle_end - maps_end);
+    add(StepKind::kCluster, Stage::kReduce, {}, shuffle_end, happenings.size() - shuffle_end);
+  }
+  add(StepKind::kEnd, Stage::kCommit, {}, 0);
+
+  for (int stage = 0; stage <= kStages; ++stage) {
+    const auto first = std::ranges::lower_bound(stretches_, stage, {}, [](const Stretch& stretch) {
+      return static_cast<int>(stretch.first.stage);
+    });
+    stage_begins_[stage] = first == stretches_.end() ? size() : first->begin;
+  }
+  by_task_ = stretches_;
+  std::ranges::stable_sort(by_task_, {}, track_of);
+}
+
+void Story::add_work(const Trace& trace, const std::map<TaskId, TaskRecords>& records,
+                     std::span<const Happening> happenings) {
   using enum StepKind;
   const auto each = [&](TaskKind kind, auto&& visit) {
-    const std::int64_t tasks = kind == TaskKind::kMap ? trace.job().maps : trace.job().reducers;
-    for (std::int64_t index = 0; index < tasks; ++index) {
+    for (std::int64_t index = 0; index < count_of(trace, kind); ++index) {
       visit(TaskId{kind, index});
     }
   };
+  const auto [maps_end, shuffle_end] = stage_ends(trace, happenings);
 
-  add(kStart, Stage::kSplit, {}, 0);
   each(TaskKind::kMap, [&](TaskId map) { add(kSplit, Stage::kSplit, map, 0); });
-  each(TaskKind::kMap, [&](TaskId map) {
-    const auto found = records.find(map);
-    add_mapping(trace, map, found != records.end() ? &found->second : nullptr);
-  });
+  weave(Stage::kMap, happenings, maps_end, trace, TaskKind::kMap, &Happening::is_finish,
+        [&](TaskId map) {
+          const auto found = records.find(map);
+          add_mapping(trace, map, found != records.end() ? &found->second : nullptr);
+        });
   each(TaskKind::kMap, [&](TaskId map) {
     const std::int64_t spills = std::ssize(trace.of<event::Spill>(map));
     add(kSpill, Stage::kSpill, map, spills - 1, spills > 0 ? 1 : 0);
@@ -36,15 +93,20 @@ Story::Story(const Trace& trace, const std::map<TaskId, TaskRecords>& records) {
     add(kMerge, Stage::kMerge, map, 0, passes);
     add(kKeep, Stage::kMerge, map, 0, passes == 0 && has_output ? 1 : 0);
   });
-  std::vector<std::int64_t> passes_told;
-  each(TaskKind::kReduce,
-       [&](TaskId reducer) { passes_told.push_back(add_fetches(trace, reducer)); });
-  each(TaskKind::kReduce, [&](TaskId reducer) {
-    const std::int64_t told = passes_told[reducer.index];
-    add(kMerge, Stage::kReduce, reducer, told,
-        std::ssize(trace.of<event::MergePass>(reducer)) - told);
-    add(kCall, Stage::kReduce, reducer, 0, trace.call_count(reducer.index));
-  });
+  std::vector<std::int64_t> passes_told(trace.job().reducers);
+  const auto has_copied = [](const Happening& happening) {
+    return happening.is(event::What::kCopied) && happening.attempt != nullptr &&
+           happening.attempt->has_finished();
+  };
+  weave(Stage::kShuffle, happenings, shuffle_end, trace, TaskKind::kReduce, has_copied,
+        [&](TaskId reducer) { passes_told[reducer.index] = add_fetches(trace, reducer); });
+  weave(Stage::kReduce, happenings, happenings.size(), trace, TaskKind::kReduce,
+        &Happening::is_finish, [&](TaskId reducer) {
+          const std::int64_t told = passes_told[reducer.index];
+          add(kMerge, Stage::kReduce, reducer, told,
+              std::ssize(trace.of<event::MergePass>(reducer)) - told);
+          add(kCall, Stage::kReduce, reducer, 0, trace.call_count(reducer.index));
+        });
   for (const TaskKind kind : {TaskKind::kMap, TaskKind::kReduce}) {
     each(kind, [&](TaskId task) {
       add(kCommit, Stage::kCommit, task, 0, std::ssize(trace.of<event::Commit>(task)));
@@ -53,16 +115,29 @@ Story::Story(const Trace& trace, const std::map<TaskId, TaskRecords>& records) {
   each(TaskKind::kReduce, [&](TaskId reducer) {
     add(kTable, Stage::kCommit, reducer, 0, std::ssize(trace.of<event::TableStep>(reducer)));
   });
-  add(kEnd, Stage::kCommit, {}, 0);
+}
 
-  for (int stage = 0; stage <= kStages; ++stage) {
-    const auto first = std::ranges::lower_bound(stretches_, stage, {}, [](const Stretch& stretch) {
-      return static_cast<int>(stretch.first.stage);
-    });
-    stage_begins_[stage] = first == stretches_.end() ? size() : first->begin;
+void Story::weave(Stage stage, std::span<const Happening> happenings, std::size_t end,
+                  const Trace& trace, TaskKind kind,
+                  const std::function<bool(const Happening&)>& is_cue,
+                  const std::function<void(TaskId)>& add_task) {
+  std::vector<bool> is_told(count_of(trace, kind));
+  const auto tell_once = [&](std::int64_t index) {
+    if (!is_told[index]) {
+      is_told[index] = true;
+      add_task({kind, index});
+    }
+  };
+  for (; happenings_told_ < end; ++happenings_told_) {
+    const Happening& next = happenings[happenings_told_];
+    if (is_cue(next) && next.attempt->task.kind == kind) {
+      tell_once(next.attempt->task.index);
+    }
+    add(StepKind::kCluster, stage, {}, happenings_told_);
   }
-  by_task_ = stretches_;
-  std::ranges::stable_sort(by_task_, {}, track_of);
+  for (std::int64_t index = 0; index < std::ssize(is_told); ++index) {
+    tell_once(index);
+  }
 }
 
 void Story::add(StepKind kind, Stage stage, TaskId task, std::int64_t index, std::int64_t count) {
@@ -113,8 +188,13 @@ void Story::add_mapping(const Trace& trace, TaskId map, const TaskRecords* recor
 std::int64_t Story::add_fetches(const Trace& trace, TaskId reducer) {
   const std::span<const event::MergePass> passes = trace.of<event::MergePass>(reducer);
   std::int64_t told = 0;
+  Nanos latest = 0;  // on a cluster, a later map's output may have come earlier
   for (std::int64_t index = 0; const event::Fetch& fetch : trace.of<event::Fetch>(reducer)) {
-    for (; told < std::ssize(passes) && passes[told].end <= fetch.start; ++told) {
+    if (fetch.map != index) {
+      break;  // the job ended while the reducer waited for that map
+    }
+    latest = std::max(latest, fetch.start);
+    for (; told < std::ssize(passes) && passes[told].end <= latest; ++told) {
       add(StepKind::kMerge, Stage::kShuffle, reducer, told);
     }
     add(StepKind::kFetch, Stage::kShuffle, reducer, index++);

@@ -1,25 +1,21 @@
 // A run retold as one line of steps, each after its causes: all splits, then map 0 line by line,
 // then map 1, and so on to the commit. The order follows from the trace's contents, not its times,
 // so the same job always has the same story.
+//
+// On a cluster the happenings among its nodes are steps too, and the work of each attempt that
+// counts is told just before that attempt's end. A trace with no records has only those steps.
 #pragma once
 
 #include <array>
+#include <functional>
 #include <optional>
 #include <vector>
 
+#include "core/job/stage.hpp"
+#include "core/replay/happenings.hpp"
 #include "core/replay/task_records.hpp"
 
 namespace mrscope {
-
-/// A spill that a full buffer forces comes where it happened, in the map stage. The spill stage
-/// has each map's last one.
-enum class Stage : std::uint8_t { kSplit, kMap, kSpill, kMerge, kShuffle, kReduce, kCommit };
-
-constexpr auto names_of(Stage /*unused*/) {
-  return std::to_array<std::string_view>(
-      {"split", "map", "spill", "merge", "shuffle", "reduce", "commit"});
-}
-constexpr int kStages = names_of(Stage()).size();
 
 enum class StepKind : std::uint8_t {
   kStart,
@@ -33,7 +29,8 @@ enum class StepKind : std::uint8_t {
   kFetch,
   kCall,
   kCommit,
-  kTable,  // a Put, flush, compaction, split or load of an HFile
+  kTable,    // a Put, flush, compaction, split or load of an HFile
+  kCluster,  // a Happening, which belongs to no one task
   kEnd,
 };
 
@@ -44,7 +41,7 @@ struct Step {
   /// Which of that task's steps of this kind it is.
   std::int64_t index = 0;
 
-  bool has_task() const { return kind != StepKind::kStart && kind != StepKind::kEnd; }
+  bool has_task() const { return kind != StepKind::kStart && kind < StepKind::kCluster; }
   bool is(StepKind other, TaskId of) const { return kind == other && task == of; }
   bool operator==(const Step&) const = default;
 };
@@ -59,7 +56,8 @@ class Story {
   };
 
   /// `records` has each map's, if the trace is detailed.
-  Story(const Trace& trace, const std::map<TaskId, TaskRecords>& records);
+  Story(const Trace& trace, const std::map<TaskId, TaskRecords>& records,
+        std::span<const Happening> happenings);
 
   std::int64_t size() const { return stretches_.back().begin + stretches_.back().count; }
   Step operator[](std::int64_t number) const;
@@ -78,11 +76,19 @@ class Story {
 
  private:
   void add(StepKind kind, Stage stage, TaskId task, std::int64_t index, std::int64_t count = 1);
+  void add_work(const Trace& trace, const std::map<TaskId, TaskRecords>& records,
+                std::span<const Happening> happenings);
+  /// Tells the happenings up to `end`, and each task's part in the stage. That comes just before
+  /// the happening that `is_cue` for it, or else last.
+  void weave(Stage stage, std::span<const Happening> happenings, std::size_t end,
+             const Trace& trace, TaskKind kind, const std::function<bool(const Happening&)>& is_cue,
+             const std::function<void(TaskId)>& add_task);
   void add_mapping(const Trace& trace, TaskId map, const TaskRecords* records);
   std::int64_t add_fetches(const Trace& trace, TaskId reducer);
   std::span<const Stretch> track(TaskId task, StepKind kind) const;
 
   std::vector<Stretch> stretches_;
+  std::size_t happenings_told_ = 0;
   std::vector<Stretch> by_task_;  // the same, sorted by task and kind
   std::array<std::int64_t, kStages + 1> stage_begins_{};
 };

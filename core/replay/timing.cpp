@@ -19,10 +19,16 @@ std::vector<const event::Attempt*> critical_path(const Replay& replay) {
     const auto place = std::ranges::lower_bound(lane, attempt->start, {}, &event::Attempt::start);
     const event::Attempt* const before = place == lane.begin() ? nullptr : *std::prev(place);
     const bool waited_for_maps =
-        !attempt->task.is_map() && last_map != nullptr && last_map->start < attempt->start;
-    attempt = later(before, waited_for_maps ? last_map : nullptr);
+        !attempt->task.is_map() && last_map != nullptr && last_map->end < attempt->end;
+    // A retry, a backup or a rerun is there because of the attempt before it.
+    const event::Attempt* earlier = nullptr;
+    for (const event::Attempt& other : replay.trace().of<event::Attempt>(attempt->task)) {
+      earlier = other.start < attempt->start ? later(earlier, &other) : earlier;
+    }
+    attempt =
+        later(later(before, earlier), waited_for_maps ? std::exchange(last_map, nullptr) : nullptr);
   }
-  std::ranges::reverse(path);
+  std::ranges::sort(path, {}, &event::Attempt::start);
   return path;
 }
 

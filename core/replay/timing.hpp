@@ -4,8 +4,8 @@
 
 namespace mrscope {
 
-/// The chain of attempts that set the job's length, in time order. Each waited for the one before
-/// it: for its thread, or as a reducer for the last map.
+/// The chain of attempts that set the job's length, in time order. Each waited for another: for its
+/// thread, for an earlier attempt of its task, or as a reducer for the last map.
 std::vector<const event::Attempt*> critical_path(const Replay& replay);
 
 /// From the first start of a task of this kind to the last end.

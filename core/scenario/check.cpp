@@ -2,6 +2,7 @@
 
 #include <fmt/ranges.h>
 
+#include <cmath>
 #include <condition_variable>
 #include <pugixml.hpp>
 #include <sstream>
@@ -226,7 +227,20 @@ Problems run_and_compare(const Scenario& scenario, const RunControl& control,
   compare(problems, "spills", expect.spills,
           std::ranges::fold_left(spills, std::int64_t{0}, std::plus()));
   compare(problems, "spills_per_map", expect.spills_per_map, spills);
-  compare_counters(problems, expect, result.counters);
+  Counters counters = result.counters;
+  for (const AttemptCount& count : result.cluster.value_or(ClusterResult()).counts) {
+    counters.named(count.name) = count.value;
+  }
+  compare_counters(problems, expect, counters);
+  if (const double seconds = static_cast<double>(result.duration) / 1e9; expect.seconds) {
+    if (result.rates.empty()) {
+      problems.emplace_back("seconds can be expected only of a simulation: real times vary");
+    } else if (std::llround(seconds) < expect.seconds->front() ||
+               std::llround(seconds) > expect.seconds->back()) {
+      problems.push_back(fmt::format("seconds: expected {} to {}, got {:.0f}",
+                                     expect.seconds->front(), expect.seconds->back(), seconds));
+    }
+  }
   if (expect.lines || !expect.output.empty()) {
     compare_output(problems, expect, *run);
   }

@@ -42,7 +42,9 @@ Scenario scenario_of(const Trace& trace) {
     scenario.settings.properties.erase(property::kJobFile);
     scenario.job_source = trace.job().source;
   }
-  if (trace.job().detailed) {
+  if (!trace.has_records()) {
+    scenario.settings.inputs.clear();
+  } else if (trace.job().detailed) {
     scenario.settings.inputs.clear();
     scenario.settings.encoding.clear();
     for (const event::Input& input : trace.all<event::Input>()) {
@@ -55,6 +57,10 @@ Scenario scenario_of(const Trace& trace) {
 DetailSource rerun_for_detail(const Scenario& scenario, const Trace& trace,
                               const std::atomic<bool>& cancel) {
   return [&](const Focus& focus) {
+    if (!trace.has_records()) {
+      throw Refusal("a {} has no records, so there is no key to follow",
+                    name_of(trace.job().origin));
+    }
     for (const event::Input& input : trace.all<event::Input>()) {
       if (scenario.texts.empty() && !fs::is_regular_file(input.path)) {
         throw Refusal(

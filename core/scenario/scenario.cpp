@@ -1,5 +1,7 @@
 #include "core/scenario/scenario.hpp"
 
+#include <fmt/ranges.h>
+
 #include "core/base/error.hpp"
 #include "core/base/folder.hpp"
 #include "core/base/text.hpp"
@@ -8,6 +10,7 @@
 #include "core/input/encoding.hpp"
 #include "core/jobs/built_in.hpp"
 #include "core/scenario/toml_reader.hpp"
+#include "core/simulator/model.hpp"
 
 namespace mrscope {
 namespace {
@@ -22,8 +25,16 @@ class ScenarioReader : TomlReader {
 
   Scenario read(const toml::table& file) {
     is_lesson_ = file.contains("stop");
-    read_job(file);
-    if (file.contains("input") == file.contains("text")) {
+    if (const toml::node* const base = file.get("base")) {
+      at_line(*base, [&] { start_from(beside_file(scalar("base", *base))); });
+      read_over(file);
+    } else {
+      read_job(file);
+    }
+    if (is_simulation(scenario_.settings)) {
+      refuse_keys(file, {"input", "text", "then", "repeat", "stream"}, "a simulation");
+    } else if (file.contains("input") == file.contains("text") &&
+               (file.contains("text") || !file.contains("base"))) {
       throw Refusal(R"({}:1: give either input = ["FILE"] or text = "...")", file_path().native());
     }
     if (file.contains("then") || file.contains("repeat")) {
@@ -33,9 +44,27 @@ class ScenarioReader : TomlReader {
   }
 
   Scenario read_changes(Scenario base, const toml::table& changes) {
-    refuse_keys(changes, {"stop", "variant", "let", "chapter"}, "a change to the lesson's run");
+    refuse_keys(changes, {"stop", "variant", "let", "chapter", "base"},
+                "a change to the lesson's run");
     is_lesson_ = true;
     scenario_ = std::move(base);
+    read_over(changes);
+    return scenario_;
+  }
+
+ private:
+  void start_from(const fs::path& base) {
+    const toml::table other = parse_toml(read_text_file(base), base);
+    if (other.contains("base")) {
+      throw Refusal("{} has a base of its own. Name that one here", base.native());
+    }
+    scenario_ = read_scenario(other, base);
+    scenario_.title = scenario_.about = "";
+    scenario_.settings.output = scenario_.settings.trace = scenario_.settings.report = "";
+  }
+
+  /// What a table states takes the place of what the scenario had.
+  void read_over(const toml::table& changes) {
     scenario_.expect = {};
     if (changes.contains("input") || changes.contains("text")) {
       scenario_.texts.clear();
@@ -49,15 +78,24 @@ class ScenarioReader : TomlReader {
       scenario_.settings.properties.erase(property::kFolder);
     }
     read_job(changes);
-    return scenario_;
   }
 
- private:
   /// A lesson has such a text in each language.
   static std::string in_english(std::string_view key, const toml::node& node) {
     const toml::table* const languages = node.as_table();
     return scalar(key,
                   languages == nullptr || languages->empty() ? node : languages->begin()->second);
+  }
+
+  void read_model(const toml::node& node) {
+    each_entry("simulate", node, [&](const std::string& key, const toml::node& value) {
+      const std::string text = scalar(key, value);
+      if (key != kFromTrace) {
+        Model().set(key, text);
+      }
+      scenario_.settings.properties[std::string(kModelPrefix) + key] =
+          key == kFromTrace ? beside_file(text) : text;
+    });
   }
 
   void read_job(const toml::table& table) {
@@ -67,6 +105,9 @@ class ScenarioReader : TomlReader {
     Settings& settings = scenario_.settings;
     if (table.contains("stream") && !table.contains("job")) {
       settings.job = kStreamingJob;
+    }
+    if (table.contains("simulate")) {
+      settings.job = kSimulatedJob;
     }
     if (settings.job.empty()) {
       throw Placed("{}:{}: the job is missing. Add a line such as job = \"wordcount\"",
@@ -89,9 +130,9 @@ class ScenarioReader : TomlReader {
       scenario_.about = in_english(key, node);
     } else if (key == "job") {
       const std::string job = scalar(key, node);
-      settings.job = is_python_job(job)  ? beside_file(job)
-                     : is_user_code(job) ? job
-                                         : find_job(job).name;
+      settings.job = is_python_job(job)                          ? beside_file(job)
+                     : is_user_code(job) || job == kSimulatedJob ? job
+                                                                 : find_job(job).name;
     } else if (key == "input") {
       read_inputs(node);
     } else if (key == "then") {
@@ -100,6 +141,10 @@ class ScenarioReader : TomlReader {
       read_repeat(node);
     } else if (key == "stream") {
       read_stream(node);
+    } else if (key == "simulate") {
+      read_model(node);
+    } else if (key == "base") {
+      return;  // it was read first
     } else if (key == "compare") {
       read_compare(node);
     } else if (key == "folder") {
@@ -139,7 +184,8 @@ class ScenarioReader : TomlReader {
     }
     for (const toml::node& job : *node.as_array()) {
       refuse_keys(*job.as_table(),
-                  {"text", "then", "expect", "compare", "out", "trace", "report", "overwrite"},
+                  {"text", "then", "base", "simulate", "expect", "compare", "out", "trace",
+                   "report", "overwrite"},
                   "[[then]]. Put it above the first");
       ScenarioReader reader(file_path());
       reader.read_job(*job.as_table());
@@ -208,9 +254,8 @@ class ScenarioReader : TomlReader {
 
   void read_compare(const toml::node& node) {
     each_entry("compare", node, [&](const std::string& name, const toml::node& value) {
-      const auto option = std::ranges::find_if(
-          options(), [&](const Option& each) { return std::ranges::contains(each.names, name); });
-      if (option == options().end() ? !name.contains('.') : !option->show) {
+      const Option* const option = find_option(name);
+      if (option == nullptr ? !name.contains('.') : !option->show) {
         throw Refusal("{} is no setting that a second run can differ in", shortened(name, 60));
       }
       Settings().set(name, scalar(name, value));
@@ -228,8 +273,9 @@ class ScenarioReader : TomlReader {
   }
 
   void read_option(std::string_view key, const toml::node& node) {
-    Names known{"title", "about",  "job",    "input",   "text",   "out",   "properties", "expect",
-                "then",  "repeat", "stream", "compare", "folder", "files", "cmdenv"};
+    Names known{"title",      "about",  "job",    "input",  "text",    "out",
+                "properties", "expect", "then",   "repeat", "stream",  "compare",
+                "folder",     "files",  "cmdenv", "base",   "simulate"};
     for (const Option& option : options()) {
       if (option.kind != Option::Kind::kProperty) {
         known.push_back(option.names.front());
@@ -245,7 +291,10 @@ class ScenarioReader : TomlReader {
       known.append_range(kLessonKeys);
       refuse_unknown(key, known);
     }
-    scenario_.settings.set(key, scalar(key, node));
+    const Option* const option = find_option(key);
+    scenario_.settings.set(key, option != nullptr && option->kind == Option::Kind::kList
+                                    ? fmt::to_string(fmt::join(list(key, node, scalar), ","))
+                                    : scalar(key, node));
     check_encoding_name(scenario_.settings.encoding);
   }
 
@@ -269,6 +318,11 @@ class ScenarioReader : TomlReader {
       expect.spills = number(key, node);
     } else if (key == "spills_per_map") {
       expect.spills_per_map = list(key, node, number);
+    } else if (key == "seconds") {
+      expect.seconds = list(key, node, number);
+      if (expect.seconds->size() != 2) {
+        throw Refusal("seconds must be the least and the most, as in seconds = [880, 900]");
+      }
     } else if (key == "rounds") {
       expect.rounds = number(key, node);
     } else if (key == "rows") {
@@ -289,8 +343,9 @@ class ScenarioReader : TomlReader {
         expect.failure = node.is_boolean() ? "" : scalar(key, node);
       }
     } else {
-      refuse_unknown(key, {"output", "counters", "lines", "maps", "reducers", "spills",
-                           "spills_per_map", "rows", "regions", "cells", "rounds", "failure"});
+      refuse_unknown(key,
+                     {"output", "counters", "lines", "maps", "reducers", "spills", "spills_per_map",
+                      "rows", "regions", "cells", "rounds", "seconds", "failure"});
     }
   }
 

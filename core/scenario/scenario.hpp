@@ -30,6 +30,8 @@ struct Expectations {
   std::map<std::pair<std::string, std::string>, std::string> cells;
   /// Of a pipeline. All other expectations are of its last round.
   std::optional<std::int64_t> rounds;
+  /// Of a simulation: the least and the most that the job takes.
+  std::optional<std::vector<std::int64_t>> seconds;
   /// The job must fail or be refused, with this in its message.
   std::optional<std::string> failure;
 };

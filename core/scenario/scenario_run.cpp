@@ -7,6 +7,7 @@
 #include "core/external/load_job.hpp"
 #include "core/external/properties.hpp"
 #include "core/input/line_reader.hpp"
+#include "core/simulator/simulate.hpp"
 #include "core/table/store.hpp"
 
 namespace mrscope {
@@ -128,6 +129,9 @@ void ScenarioRun::run_round(Scenario setup, RunControl control) {
   } else if (settings_.output.empty()) {
     settings_.output = folder_ / "out";
   }
+  if (is_simulation(settings_)) {
+    return simulate_round(std::move(setup), control);
+  }
   give_each_file_its_mapper(settings_);
   if (!rounds_.empty()) {
     for (const InputFile& file : list_inputs(settings_.inputs, settings_.recursive).files) {
@@ -139,6 +143,15 @@ void ScenarioRun::run_round(Scenario setup, RunControl control) {
   const Job job = load_job(settings_, control.cancel, setup.job_source);
   RunResult result = run_job(job, settings_, control);
   rounds_.emplace_back(std::move(setup), std::move(result), unhonoured_properties(job, settings_));
+}
+
+void ScenarioRun::simulate_round(Scenario setup, const RunControl& control) {
+  settings_.output = folder_.path();  // where there is no part file
+  if (settings_.trace.empty() && !settings_.no_trace) {
+    settings_.trace = folder_ / "simulated.mrt";
+  }
+  RunResult result = simulate(settings_, control);
+  rounds_.emplace_back(std::move(setup), std::move(result), unhonoured_in_simulation(settings_));
 }
 
 Table ScenarioRun::open_table() const {

@@ -37,6 +37,7 @@ class ScenarioRun {
  private:
   void run_repeatedly(const Scenario& job, const RunControl& control);
   void run_round(Scenario setup, RunControl control);
+  void simulate_round(Scenario setup, const RunControl& control);
   /// `before` is null in a job's first round.
   bool is_settled(const Repeat& repeat, const Counters* before);
   void fail(std::string error);

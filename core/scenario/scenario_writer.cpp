@@ -7,6 +7,7 @@
 #include "core/external/streaming_job.hpp"
 #include "core/input/encoding.hpp"
 #include "core/scenario/scenario.hpp"
+#include "core/simulator/model.hpp"
 
 namespace mrscope {
 namespace {
@@ -103,7 +104,7 @@ class ScenarioWriter {
     put("job", is_python_job(settings.job) ? from_here(settings.job) : settings.job);
     if (scenario.texts.size() == 1) {
       put("text", scenario.texts.front().text);
-    } else {
+    } else if (!is_simulation(settings)) {
       write_inputs(settings);
     }
     write_surroundings(settings);
@@ -114,15 +115,20 @@ class ScenarioWriter {
         commands.emplace_back(role.name, set.mapped());
       }
     }
+    Changes model;
     Changes properties;
     for (const auto& [name, value] : settings.changes()) {
-      if (name.contains('.') || settings.properties.contains(name)) {
+      if (name.starts_with(kModelPrefix)) {
+        model.emplace_back(name.substr(kModelPrefix.size()),
+                           name.ends_with(kFromTrace) ? from_here(value) : value);
+      } else if (name.contains('.') || settings.properties.contains(name)) {
         properties.emplace_back(name, value);
       } else {
         put_setting(name, value);
       }
     }
     write_table(prefix + "stream", commands);
+    write_table(prefix + "simulate", model);
     write_table(prefix + "properties", properties);
     if (const Repeat& repeat = scenario.repeat; repeat != Repeat()) {
       Changes rule{{"until_zero", repeat.until_zero},

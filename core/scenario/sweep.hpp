@@ -19,8 +19,8 @@ struct Sweep {
   std::vector<Point> points;
 };
 
-/// `setting` is "mappers", "reducers" or "threads". A short run is repeated, and its median taken.
-/// A value that the input does not allow is left out.
+/// `setting` is "mappers", "reducers", "threads" or "nodes". A short run is repeated, and its
+/// median taken. A value that the input does not allow is left out.
 Sweep run_sweep(Scenario scenario, const std::string& setting, const std::atomic<bool>& cancel);
 
 }  // namespace mrscope

@@ -28,32 +28,88 @@ Fetcher::Fetcher(const TaskScope& scope, std::int64_t maps)
 Fetcher::~Fetcher() {
   std::error_code ignored;
   fs::remove(scratch_.path(), ignored);
+  if (early_file_) {
+    fs::remove(early_file_->path(), ignored);
+  }
 }
 
-std::int64_t Fetcher::fetch(std::int64_t map, const MapOutput& output) {
+std::int64_t Fetcher::fetch_all(const FinishedMaps& maps) {
+  const auto progress = [&] {
+    return static_cast<float>(next_in_turn_ + std::ssize(early_)) /
+           static_cast<float>(3 * maps.outputs.size());
+  };
+  std::vector<std::int64_t> wanted;
+  for (std::size_t heard = 0;; scope_.pacer->wait(progress())) {
+    wanted.append_range(std::span(maps.news).subspan(std::exchange(heard, maps.news.size())));
+    std::ranges::sort(wanted);
+    wanted.erase(std::ranges::unique(wanted).begin(), wanted.end());
+    for (const std::int64_t map : std::exchange(wanted, {})) {
+      if (!has(map) && !maps.outputs[map].path.empty() && !fetch(map, maps.outputs[map])) {
+        wanted.push_back(map);
+      }
+      scope_.progress = progress();
+    }
+    if (next_in_turn_ == std::ssize(maps.outputs)) {
+      return records_;
+    }
+  }
+}
+
+bool Fetcher::fetch(std::int64_t map, const MapOutput& output) {
   const Nanos start = scope_.recorder.now();
+  if (scope_.pacer != nullptr) {
+    const bool is_there = fs::exists(output.path);
+    scope_.pacer->tried_fetch(map, is_there);
+    if (!is_there) {
+      return false;
+    }
+  }
   const File file = File::open(output.path);
   const Segment segment = output.segment(file, scope_.task.index);
-  const std::int64_t size = segment.bytes - kChecksumBytes;
-  const bool to_disk = size > largest_in_memory_;
-  if (to_disk) {
-    on_disk_.emplace_back(map, map, scratch_.copy_segment(file, segment));
+  const bool is_in_turn = map == next_in_turn_;
+  if (is_in_turn) {
+    take_in_turn(file, segment);
   } else {
-    in_memory_.emplace_back(map, map, segment,
-                            std::make_unique<IFileReader>(file, segment, scope_));
-    in_memory_.back().in_memory->load();
-    bytes_in_memory_ += size;
+    if (!early_file_) {
+      early_file_.emplace(scope_.scratch_file("early"), scope_);
+    }
+    early_[map] = early_file_->copy_segment(file, segment);
   }
+  records_ += segment.records;
   scope_.counters[Counter::kShuffledMaps] += 1;
   scope_.counters[Counter::kReduceShuffleBytes] += segment.bytes;
-  scope_.recorder.record(
-      event::Fetch{scope_.since(start), map, segment.records, segment.bytes, to_disk});
+  scope_.recorder.record(event::Fetch{scope_.since(start), map, segment.records, segment.bytes,
+                                      goes_to_disk(segment)});
+  if (is_in_turn) {
+    merge_if_due(segment);
+  }
+  while (const auto waiting = early_.extract(next_in_turn_)) {
+    take_in_turn(early_file_->file(), waiting.mapped());
+    merge_if_due(waiting.mapped());
+  }
+  return true;
+}
 
-  if (!to_disk && bytes_in_memory_ >= merge_threshold_) {
+bool Fetcher::goes_to_disk(const Segment& segment) const {
+  return segment.bytes - kChecksumBytes > largest_in_memory_;
+}
+
+void Fetcher::take_in_turn(const File& file, const Segment& segment) {
+  const std::int64_t map = next_in_turn_++;
+  if (goes_to_disk(segment)) {
+    on_disk_.emplace_back(map, map, scratch_.copy_segment(file, segment));
+    return;
+  }
+  in_memory_.emplace_back(map, map, segment, std::make_unique<IFileReader>(file, segment, scope_));
+  in_memory_.back().in_memory->load();
+  bytes_in_memory_ += segment.bytes - kChecksumBytes;
+}
+
+void Fetcher::merge_if_due(const Segment& newest) {
+  if (!goes_to_disk(newest) && bytes_in_memory_ >= merge_threshold_) {
     merge_memory(MergeReason::kMemoryFull);
   }
   merge_disk_if_crowded();
-  return segment.records;
 }
 
 void Fetcher::merge_memory(MergeReason reason) {

@@ -160,6 +160,7 @@ MapOutput MapCollector::finish() {
   while (std::ssize(segments_) < scope_.settings.reducers) {
     segments_.push_back(spill_file_.end_segment());
   }
+  scope_.reach(5.0F / 6);
   // One spill is the map's output as it is.
   MapOutput output =
       spills() <= 1 ? MapOutput::finish(spill_file_.file(), segments_) : merge_spills();

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <span>
+#include <vector>
 
 #include "core/shuffle/ifile.hpp"
 
@@ -17,6 +18,14 @@ struct MapOutput {
 
   /// Looks a partition up in `file`, which is `path`, opened.
   Segment segment(const File& file, std::int64_t partition) const;
+};
+
+/// What the scheduler tells reducers of the maps.
+struct FinishedMaps {
+  /// By map. One that has not finished, or was given up, has no path.
+  std::vector<MapOutput> outputs;
+  /// The maps, in the order that they finished. One that ran again is here again.
+  std::vector<std::int64_t> news;
 };
 
 }  // namespace mrscope

@@ -13,6 +13,19 @@ namespace mrscope {
 /// Thrown inside a task that has been told to stop.
 struct TaskKilled : std::exception {};
 
+/// Holds a task on a cluster back until its turn comes. If the attempt was stopped meanwhile, it
+/// throws TaskKilled.
+class Pacer {
+ public:
+  virtual ~Pacer() = default;
+
+  /// The task has come this far, which may end its turn.
+  virtual void reach(float progress) = 0;
+  /// It can do nothing more in this turn.
+  virtual void wait(float progress) = 0;
+  virtual void tried_fetch(std::int64_t map, bool succeeded) = 0;
+};
+
 /// What every part of a running task needs at hand.
 struct TaskScope {
   TaskId task;
@@ -30,6 +43,8 @@ struct TaskScope {
   /// From 0 to 1, for whoever watches.
   std::atomic<float>& progress;
   TaskState* state = nullptr;
+  /// Null with no cluster.
+  Pacer* pacer = nullptr;
 
   /// For a mapper, combiner or reducer that emits into `output`.
   TaskContext context(RecordBatch& output) const {
@@ -44,6 +59,13 @@ struct TaskScope {
   void check_stop() const {
     if (stop.load(std::memory_order_relaxed)) {
       throw TaskKilled();
+    }
+  }
+
+  void reach(float done) const {
+    progress = done;
+    if (pacer != nullptr) {
+      pacer->reach(done);
     }
   }
 

@@ -23,7 +23,7 @@ std::size_t shared_bytes(Bytes a, Bytes b) {
 }  // namespace
 
 CallBlockWriter::CallBlockWriter(const Recorder& recorder, TaskId task)
-    : recorder_(recorder), label_{{{task}, recorder.now()}} {}
+    : recorder_(recorder), label_{{{task, recorder.attempt()}, recorder.now()}} {}
 
 void CallBlockWriter::add(Bytes key, std::int64_t values, std::int64_t outputs) {
   const std::int64_t now = std::max(ticks(), last_ticks_);  // cores may disagree a little
@@ -54,7 +54,7 @@ void CallBlockWriter::flush() {
   Buffer<char> label;
   event::visit_fields(label_, [&](auto /*name*/, auto field) { Encoder(label).put(field); });
   recorder_.chunks()->write(ChunkKind::kCalls, label.view(), body_.view());
-  label_ = {{{label_.task}, label_.end, label_.end},
+  label_ = {{{label_.task, label_.attempt}, label_.end, label_.end},
             label_.first_call + label_.calls,
             0,
             values_,
@@ -71,7 +71,7 @@ CallBlock::CallBlock(const CallBlockLabel& label, Bytes body) {
   }
   calls.reserve(label.calls);
   Decoder decoder(body);
-  event::ReduceCall call{{{label.task}}};
+  event::ReduceCall call{{{label.task, label.attempt}}};
   call.values_before = label.values_before;
   call.outputs_before = label.outputs_before;
   for (call.call = label.first_call; call.call < label.first_call + label.calls; ++call.call) {

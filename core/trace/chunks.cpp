@@ -65,15 +65,15 @@ ChunkReader::ChunkReader(const fs::path& path) : file_(File::open(path)) {
                   start.empty() ? ": it is empty" : "");
   }
   offset_ = std::ssize(kMagic) + 4;
-  const auto version =
+  version_ =
       load_big_endian<std::uint32_t>(read_exactly(0, offset_, scratch_).data() + kMagic.size());
-  if (version > kTraceVersion) {
+  if (version_ > kTraceVersion) {
     throw Refusal(
         "{} is too new: it has trace format version {}, and this mrscope reads up to {}. Open it "
         "with a newer mrscope",
-        path.native(), version, kTraceVersion);
+        path.native(), version_, kTraceVersion);
   }
-  if (version == 0) {
+  if (version_ == 0) {
     refuse_as_damaged("its format version is 0");
   }
 }

@@ -19,7 +19,7 @@
 
 namespace mrscope {
 
-constexpr std::uint32_t kTraceVersion = 1;
+constexpr std::uint32_t kTraceVersion = 2;
 
 enum class ChunkKind : char { kEvents = 'E', kCalls = 'C', kEnd = 'Z' };
 
@@ -59,12 +59,14 @@ class ChunkReader {
   Buffer<char> unpack(const Chunk& chunk) const;
 
   const File& file() const { return file_; }
+  std::uint32_t version() const { return version_; }
   [[noreturn]] void refuse_as_damaged(std::string_view what) const;
 
  private:
   Bytes read_exactly(std::int64_t offset, std::int64_t size, Buffer<char>& into) const;
 
   File file_;
+  std::uint32_t version_ = 0;
   std::int64_t offset_ = 0;
   Buffer<char> scratch_;
 };

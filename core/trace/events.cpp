@@ -1,5 +1,7 @@
 #include "core/trace/events.hpp"
 
+#include <algorithm>
+
 namespace mrscope::event {
 
 std::vector<Named<Number>> listed(const Counters& counters) {
@@ -21,6 +23,11 @@ Counters counters_of(const std::vector<Named<Number>>& listed) {
     counters.named(name) = count;
   }
   return counters;
+}
+
+const Node* node_of_thread(std::span<const Node> nodes, Number thread) {
+  const auto after = std::ranges::upper_bound(nodes, thread, {}, &Node::first_thread);
+  return after == nodes.begin() ? nullptr : &*std::prev(after);
 }
 
 }  // namespace mrscope::event

@@ -8,35 +8,20 @@
 #include <variant>
 #include <vector>
 
-#include "core/base/clock.hpp"
-#include "core/job/counters.hpp"
-#include "core/trace/task_id.hpp"
-
-// Calls `visit("name", field)` for each of an event's fields.
-#define MRSCOPE_FIELD(name) visit(#name, self.name)
+#include "core/trace/cluster_events.hpp"
+#include "core/trace/table_events.hpp"
 
 namespace mrscope::event {
-
-using Number = std::int64_t;
-using Text = std::string_view;
-
-template <class T>
-struct Named {
-  Text name;
-  T value{};
-};
-
-std::vector<Named<Number>> listed(const Counters& counters);
-Counters counters_of(const std::vector<Named<Number>>& listed);
-
-enum class Outcome : std::uint8_t { kSucceeded, kFailed, kKilled };
-constexpr auto names_of(Outcome /*unused*/) {
-  return std::to_array<Text>({"succeeded", "failed", "killed"});
-}
 
 enum class Partitioning : std::uint8_t { kHash, kNumber, kRange };
 constexpr auto names_of(Partitioning /*unused*/) {
   return std::to_array<Text>({"hash", "number", "range"});
+}
+
+/// Only a run has records, spills and reduce calls. The others know attempts, nodes and times.
+enum class Origin : std::uint8_t { kRun, kSimulation, kHistory };
+constexpr auto names_of(Origin /*unused*/) {
+  return std::to_array<Text>({"run", "simulation", "history"});
 }
 
 struct Job {
@@ -45,7 +30,7 @@ struct Job {
   Number started_unix_ms = 0;
   Number maps = 0;
   Number reducers = 0;
-  Number threads = 0;
+  Number threads = 0;  // on a cluster, the slots of all nodes
   bool combiner = false;
   Number buffer_bytes = 0;
   Number spill_bytes = 0;  // the buffer's soft limit
@@ -59,6 +44,7 @@ struct Job {
   // as if from cleanup(), so lineage reaches only the split, or only the reducer.
   bool opaque_maps = false;
   bool opaque_reducers = false;
+  Origin origin{};
 
   void fields(this auto& self, auto&& visit) {
     MRSCOPE_FIELD(name), MRSCOPE_FIELD(started_unix_ms), MRSCOPE_FIELD(maps),
@@ -66,7 +52,7 @@ struct Job {
         MRSCOPE_FIELD(buffer_bytes), MRSCOPE_FIELD(spill_bytes), MRSCOPE_FIELD(partitioning),
         MRSCOPE_FIELD(partition_label), MRSCOPE_FIELD(boundaries), MRSCOPE_FIELD(detailed),
         MRSCOPE_FIELD(settings), MRSCOPE_FIELD(source), MRSCOPE_FIELD(opaque_maps),
-        MRSCOPE_FIELD(opaque_reducers);
+        MRSCOPE_FIELD(opaque_reducers), MRSCOPE_FIELD(origin);
   }
 };
 
@@ -84,19 +70,15 @@ struct Input {
   }
 };
 
-/// The start of every event that belongs to one task. It is stored as `kind` and `task`.
-struct OfTask {
-  TaskId task;
-};
-
 struct Split : OfTask {
   static constexpr Text kType = "split";
   Number input = 0;  // which Input, counted from 0
   Number start = 0;
   Number length = 0;
+  std::vector<Number> replicas;  // the nodes that hold its block
 
   void fields(this auto& self, auto&& visit) {
-    MRSCOPE_FIELD(input), MRSCOPE_FIELD(start), MRSCOPE_FIELD(length);
+    MRSCOPE_FIELD(input), MRSCOPE_FIELD(start), MRSCOPE_FIELD(length), MRSCOPE_FIELD(replicas);
   }
 };
 
@@ -112,26 +94,6 @@ struct Read : OfTask {
   void fields(this auto& self, auto&& visit) {
     MRSCOPE_FIELD(first_byte), MRSCOPE_FIELD(end_byte), MRSCOPE_FIELD(lines),
         MRSCOPE_FIELD(rejected), MRSCOPE_FIELD(checksum);
-  }
-};
-
-/// Nanoseconds since the job began. Stored as `start_ns` and `end_ns`.
-struct Timed : OfTask {
-  Nanos start = 0;
-  Nanos end = 0;
-
-  Nanos duration() const { return end - start; }
-};
-
-struct Attempt : Timed {
-  static constexpr Text kType = "attempt";
-  Number thread = 0;
-  Outcome outcome{};
-  Text error;
-  std::vector<Named<Number>> counters;
-
-  void fields(this auto& self, auto&& visit) {
-    MRSCOPE_FIELD(thread), MRSCOPE_FIELD(outcome), MRSCOPE_FIELD(error), MRSCOPE_FIELD(counters);
   }
 };
 
@@ -204,9 +166,12 @@ struct Fetch : Timed {
   Number records = 0;
   Number bytes = 0;
   bool to_disk = false;
+  /// Above 1 where a simulation has summed all of a reducer's fetches.
+  Number maps = 1;
 
   void fields(this auto& self, auto&& visit) {
-    MRSCOPE_FIELD(map), MRSCOPE_FIELD(records), MRSCOPE_FIELD(bytes), MRSCOPE_FIELD(to_disk);
+    MRSCOPE_FIELD(map), MRSCOPE_FIELD(records), MRSCOPE_FIELD(bytes), MRSCOPE_FIELD(to_disk),
+        MRSCOPE_FIELD(maps);
   }
 };
 
@@ -308,59 +273,6 @@ struct Record : OfTask {
   }
 };
 
-enum class TableAction : std::uint8_t {
-  kPut,
-  kFlush,
-  kCompaction,
-  kSplit,
-  kInherit,    // a region has a file from its parent, or from before this run
-  kLoad,       // an HFile is moved into its region
-  kLoadPiece,  // a region's piece of an HFile that straddled several
-};
-constexpr auto names_of(TableAction /*unused*/) {
-  return std::to_array<Text>(
-      {"put", "flush", "compaction", "split", "inherit", "load", "load_piece"});
-}
-
-/// Something that happened in a table, on account of one reducer's output. A trace without detail
-/// has one step for all the Puts that a region took between two other steps.
-struct TableStep : Timed {
-  static constexpr Text kType = "table_step";
-  TableAction action{};
-  Number region = 0;  // its id
-  Text row;           // of the first Put or cell; of a split, where the upper daughter starts
-  Number puts = 0;
-  Number cells = 0;
-  Number bytes = 0;             // of the log for Puts, else of the files in `outputs`
-  Number memstore_bytes = 0;    // after the Puts, or before the flush
-  std::vector<Number> inputs;   // the files that a compaction merged
-  std::vector<Number> outputs;  // files; of a split, the ids of the daughters
-  bool shared = false;          // whether an inherited file is half another region's
-
-  void fields(this auto& self, auto&& visit) {
-    MRSCOPE_FIELD(action), MRSCOPE_FIELD(region), MRSCOPE_FIELD(row), MRSCOPE_FIELD(puts),
-        MRSCOPE_FIELD(cells), MRSCOPE_FIELD(bytes), MRSCOPE_FIELD(memstore_bytes),
-        MRSCOPE_FIELD(inputs), MRSCOPE_FIELD(outputs), MRSCOPE_FIELD(shared);
-  }
-};
-
-/// The table that a job writes, as it was before the first TableStep.
-struct Table {
-  static constexpr Text kType = "table";
-  Text name;
-  bool bulk = false;
-  bool appended = false;
-  std::vector<Text> families;
-  std::vector<Number> regions;  // their ids, in key order
-  std::vector<Text> split_keys;
-  Number flush_bytes = 0;
-
-  void fields(this auto& self, auto&& visit) {
-    MRSCOPE_FIELD(name), MRSCOPE_FIELD(bulk), MRSCOPE_FIELD(appended), MRSCOPE_FIELD(families),
-        MRSCOPE_FIELD(regions), MRSCOPE_FIELD(split_keys), MRSCOPE_FIELD(flush_bytes);
-  }
-};
-
 /// What an attempt's code printed, if anything. Of a long log, the middle is left out.
 struct Log : OfTask {
   static constexpr Text kType = "log";
@@ -370,8 +282,9 @@ struct Log : OfTask {
 };
 
 /// An event's position in this list is its tag in the file.
-using Event = std::variant<Job, Input, Split, Read, Attempt, Phase, Spill, MergePass, Fetch,
-                           HeavyKey, Commit, JobEnd, Line, Record, Table, TableStep, Log>;
+using Event =
+    std::variant<Job, Input, Split, Read, Attempt, Phase, Spill, MergePass, Fetch, HeavyKey, Commit,
+                 JobEnd, Line, Record, Table, TableStep, Log, Node, Heartbeat, Incident, Rate>;
 
 /// Visits all of an event's fields, those of OfTask and Timed first.
 template <class E>
@@ -379,6 +292,7 @@ void visit_fields(E& event, auto&& visit) {
   if constexpr (std::is_base_of_v<OfTask, E>) {
     visit("kind", event.task.kind);
     visit("task", event.task.index);
+    visit("attempt", event.attempt);
   }
   if constexpr (std::is_base_of_v<Timed, E>) {
     visit("start_ns", event.start);

@@ -7,16 +7,20 @@
 namespace mrscope {
 namespace {
 
-/// Visits every event, type by type, with the reduce calls after the fetches.
+/// Visits every event with the name of its type, type by type, with the reduce calls after the
+/// fetches. Work that did not count goes by another name, so that sums over a type stay right.
 void each_event(const Trace& trace, auto&& visit) {
   event::each_type([&]<class E>(std::type_identity<E>, std::size_t /*tag*/) {
     for (const E& event : trace.all<E>()) {
-      visit(event);
+      visit(E::kType, event);
+    }
+    for (const E& event : trace.abandoned<E>()) {
+      visit(fmt::format("abandoned_{}", E::kType), event);
     }
     if constexpr (std::is_same_v<E, event::Fetch>) {
       for (std::int64_t reducer = 0; reducer < trace.job().reducers; ++reducer) {
         for (std::int64_t call = 0, calls = trace.call_count(reducer); call < calls; ++call) {
-          visit(trace.call(reducer, call));
+          visit(event::ReduceCall::kType, trace.call(reducer, call));
         }
       }
     }
@@ -63,9 +67,9 @@ class Json {
   }
 
   template <class E>
-  void object(const Trace& trace, const E& event) {
+  void object(const Trace& trace, std::string_view type, const E& event) {
     raw(R"({"type":)");
-    value(E::kType);
+    value(type);
     exported_fields(trace, event, [&](std::string_view name, const auto& field) {
       raw(",\"");
       raw(name);
@@ -103,7 +107,11 @@ std::string csv_cell(const Field& field, Json& json) {
 template <class E>
 std::string chrome_name(const E& event) {
   if constexpr (std::is_same_v<E, event::Attempt>) {
-    return event.task.name();
+    return event.task.name() +
+           (event.attempt > 0 ? fmt::format(", attempt {}", event.attempt) : "") +
+           (event.outcome != event::Outcome::kSucceeded
+                ? fmt::format(" ({})", name_of(event.outcome))
+                : "");
   } else if constexpr (std::is_same_v<E, event::Phase>) {
     return fmt::format("{} phase", name_of(event.phase));
   } else {
@@ -115,8 +123,8 @@ std::string chrome_name(const E& event) {
 
 void export_jsonl(const Trace& trace, const TextSink& write) {
   Json json;
-  each_event(trace, [&](const auto& event) {
-    json.object(trace, event);
+  each_event(trace, [&](std::string_view type, const auto& event) {
+    json.object(trace, type, event);
     json.raw("\n");
     write(json.take());
   });
@@ -133,10 +141,15 @@ void export_csv(const Trace& trace, const TextSink& write) {
   };
   const auto add_columns = [&]<class E>(std::type_identity<E>, std::size_t /*tag*/) {
     const E blank{};
-    event::visit_fields(blank, [&](std::string_view name, const auto&) { column_of(name); });
+    event::visit_fields(blank, [&](std::string_view name, const auto&) {
+      if (name != "attempt") {
+        column_of(name);
+      }
+    });
   };
   add_columns(std::type_identity<event::ReduceCall>(), 0);
   event::each_type(add_columns);
+  column_of("attempt");  // 0 in most traces, so it stands out of the way
 
   std::vector<std::string> row(columns.begin(), columns.end());
   std::string line;
@@ -151,8 +164,8 @@ void export_csv(const Trace& trace, const TextSink& write) {
   };
   write_row();
   Json json;
-  each_event(trace, [&]<class E>(const E& event) {
-    row.front() = E::kType;
+  each_event(trace, [&](std::string_view type, const auto& event) {
+    row.front() = type;
     exported_fields(trace, event, [&](std::string_view name, const auto& field) {
       row.at(column_of(name)) = csv_cell(field, json);
     });
@@ -170,20 +183,26 @@ void export_chrome(const Trace& trace, const TextSink& write) {
   for (std::int64_t thread = 0; thread < trace.job().threads; ++thread) {
     json.raw(
         fmt::format(",\n"
-                    R"({{"ph":"M","pid":1,"tid":{},"name":"thread_name",)"
-                    R"("args":{{"name":"thread {}"}}}})",
-                    thread + 1, thread));
+                    R"({{"ph":"M","pid":1,"tid":{},"name":"thread_name","args":{{"name":)",
+                    thread + 1));
+    const event::Node* const node = node_of_thread(trace.all<event::Node>(), thread);
+    json.value(std::string_view(
+        node != nullptr ? fmt::format("{}, slot {}", node->name, thread - node->first_thread)
+                        : fmt::format("thread {}", thread)));
+    json.raw("}}");
   }
-  each_event(trace, [&]<class E>(const E& event) {
+  each_event(trace, [&]<class E>(std::string_view type, const E& event) {
     if constexpr (std::is_base_of_v<event::Timed, E>) {
-      const auto* const attempt = trace.last<event::Attempt>(event.task);
-      json.raw(fmt::format(
-          ",\n"
-          R"({{"ph":"X","pid":1,"tid":{},"ts":{}.{:03},"dur":{}.{:03},)"
-          R"("cat":"{}","name":"{}","args":)",
-          attempt != nullptr ? attempt->thread + 1 : 0, event.start / 1000, event.start % 1000,
-          event.duration() / 1000, event.duration() % 1000, E::kType, chrome_name(event)));
-      json.object(trace, event);
+      const auto attempts = trace.of<event::Attempt>(event.task);
+      const auto attempt = std::ranges::find(attempts, event.attempt, &event::Attempt::attempt);
+      json.raw(
+          fmt::format(",\n"
+                      R"({{"ph":"X","pid":1,"tid":{},"ts":{}.{:03},"dur":{}.{:03},)"
+                      R"("cat":"{}","name":"{}","args":)",
+                      attempt != attempts.end() ? attempt->thread + 1 : 0, event.start / 1000,
+                      event.start % 1000, event.duration() / 1000, event.duration() % 1000, type,
+                      chrome_name(event)));
+      json.object(trace, type, event);
       json.raw("}");
       write(json.take());
     }

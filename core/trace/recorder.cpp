@@ -4,14 +4,21 @@
 
 namespace mrscope {
 
-void Recorder::record(const event::Event& event) {
+void Recorder::record(event::Event event) {
   constexpr std::size_t kChunkBytes = 256 * kKiB;
   if (chunks_ == nullptr) {
     return;
   }
   fields_.clear();
   const auto put = [&](auto /*name*/, const auto& field) { Encoder(fields_).put(field); };
-  std::visit([&](const auto& typed) { event::visit_fields(typed, put); }, event);
+  std::visit(
+      [&]<class E>(E& typed) {
+        if constexpr (std::is_base_of_v<event::OfTask, E>) {
+          typed.attempt = std::max(typed.attempt, attempt_);
+        }
+        event::visit_fields(typed, put);
+      },
+      event);
   Encoder encoder(events_);
   encoder.put(static_cast<std::int64_t>(event.index()));
   encoder.put(fields_.view());

@@ -17,7 +17,11 @@ class Recorder {
   /// The start of an event of `task` that began at `start` and ends now.
   event::Timed since(TaskId task, Nanos start) const { return {{task}, start, now()}; }
 
-  void record(const event::Event& event);
+  /// From now on, the events of a task are this attempt's, unless they name a later one.
+  void begin_attempt(std::int64_t attempt) { attempt_ = attempt; }
+  std::int64_t attempt() const { return attempt_; }
+
+  void record(event::Event event);
   void flush();
 
   ChunkWriter* chunks() const { return chunks_; }
@@ -25,6 +29,7 @@ class Recorder {
  private:
   ChunkWriter* chunks_;
   Stopwatch clock_;
+  std::int64_t attempt_ = 0;
   Buffer<char> events_;
   Buffer<char> fields_;
 };

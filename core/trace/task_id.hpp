@@ -7,6 +7,9 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
+
+#include "core/base/enum_names.hpp"
 
 namespace mrscope {
 
@@ -14,12 +17,6 @@ enum class TaskKind : std::uint8_t { kMap, kReduce };
 
 constexpr auto names_of(TaskKind /*unused*/) {
   return std::to_array<std::string_view>({"map", "reduce"});
-}
-
-/// The word for an enumerator. Every enum in a trace has a names_of().
-template <class Enum>
-constexpr std::string_view name_of(Enum value) {
-  return names_of(value).at(static_cast<std::size_t>(value));
 }
 
 struct TaskId {
@@ -34,5 +31,14 @@ struct TaskId {
   std::string name() const { return fmt::format("{} {}", name_of(kind), index); }
   auto operator<=>(const TaskId&) const = default;
 };
+
+/// Maps, then reducers.
+inline std::vector<TaskId> all_tasks(std::int64_t maps, std::int64_t reducers) {
+  std::vector<TaskId> tasks;
+  for (std::int64_t position = 0; position < maps + reducers; ++position) {
+    tasks.push_back(position < maps ? TaskId::map(position) : TaskId::reduce(position - maps));
+  }
+  return tasks;
+}
 
 }  // namespace mrscope

@@ -2,29 +2,28 @@
 
 #include "core/base/error.hpp"
 #include "core/base/folder.hpp"
-#include "core/job/limits.hpp"
+#include "core/trace/consistency.hpp"
 
 namespace mrscope {
 namespace {
 
 /// Fields that an older trace lacks keep their defaults.
 template <class E>
-void decode(Bytes bytes, E& event) {
+void decode(Bytes bytes, std::uint32_t version, E& event) {
   Decoder decoder(bytes);
-  event::visit_fields(event, [&](auto /*name*/, auto& field) {
-    if (!decoder.at_end()) {
+  event::visit_fields(event, [&](std::string_view name, auto& field) {
+    if (!decoder.at_end() && (version > 1 || name != "attempt")) {
       decoder.get(field);
     }
   });
 }
 
-void require(bool holds) {
-  if (!holds) {
-    throw Undecodable();
-  }
-}
-
-bool is_index(std::int64_t index, std::int64_t size) { return index >= 0 && index < size; }
+/// The others are about the task, or are wanted of every attempt.
+template <class E>
+constexpr bool kIsWorkOfAttempt =
+    std::is_base_of_v<event::OfTask, E> && !std::is_same_v<E, event::Split> &&
+    !std::is_same_v<E, event::Attempt> && !std::is_same_v<E, event::Log> &&
+    !std::is_same_v<E, event::TableStep>;
 
 }  // namespace
 
@@ -39,22 +38,16 @@ Trace::Trace(const fs::path& path) : chunks_(trace_file(path)) {
   try {
     while (std::optional<ChunkReader::Chunk> chunk = chunks_.next()) {
       if (chunk->kind == ChunkKind::kCalls) {
-        decode(chunk->label, blocks_.emplace_back(CallBlockLabel(), *chunk).label);
+        decode(chunk->label, chunks_.version(),
+               blocks_.emplace_back(CallBlockLabel(), *chunk).label);
       } else {
         read_events(bodies_.emplace_back(chunks_.unpack(*chunk)).view());
       }
     }
-    event::each_type([&]<class E>(std::type_identity<E>, std::size_t /*tag*/) {
-      if constexpr (std::is_base_of_v<event::OfTask, E>) {
-        auto& events = std::get<std::vector<E>>(events_);
-        if (!std::ranges::is_sorted(events, {}, &E::task)) {
-          std::ranges::stable_sort(events, {}, &E::task);
-        }
-      }
-    });
-    std::ranges::stable_sort(blocks_, {},
-                             [](const StoredBlock& block) { return block.label.task; });
-    check_consistency();
+    sort_events();
+    check_consistency(*this);
+    set_aside_abandoned();
+    check_blocks();
   } catch (const Undecodable&) {
     chunks_.refuse_as_damaged("its events do not describe one run");
   }
@@ -66,54 +59,56 @@ void Trace::read_events(Bytes body) {
     const auto fields = decoder.take<Bytes>();
     event::each_type([&]<class E>(std::type_identity<E>, std::size_t tag_of_type) {
       if (tag == tag_of_type) {
-        decode(fields, std::get<std::vector<E>>(events_).emplace_back());
+        decode(fields, chunks_.version(), std::get<std::vector<E>>(events_).emplace_back());
       }
     });
   }
 }
 
-// Whatever a viewer uses as an index is checked here, once.
-void Trace::check_consistency() const {
-  require(all<event::Job>().size() == 1 && all<event::JobEnd>().size() == 1);
-  const std::int64_t maps = job().maps;
-  const std::int64_t reducers = job().reducers;
-  require(is_index(maps, limits::kMaps + 1) && is_index(reducers, limits::kReducers + 1));
-  require(job().threads > 0 && job().threads <= limits::kThreads && job().buffer_bytes > 0);
-  const auto exists = [&](TaskId task) {
-    return is_index(task.index, task.is_map() ? maps : reducers);
+void Trace::sort_events() {
+  const auto sort = [](auto& events, auto place) {
+    if (!std::ranges::is_sorted(events, {}, place)) {
+      std::ranges::stable_sort(events, {}, place);
+    }
   };
   event::each_type([&]<class E>(std::type_identity<E>, std::size_t /*tag*/) {
-    for (const E& event : all<E>()) {
-      if constexpr (std::is_base_of_v<event::OfTask, E>) {
-        require(exists(event.task));
-      }
-      if constexpr (requires { event.partition; }) {
-        require(is_index(event.partition, std::max<std::int64_t>(reducers, 1)));
-      }
+    auto& events = std::get<std::vector<E>>(events_);
+    if constexpr (std::is_same_v<E, event::Fetch>) {
+      sort(events, [](const E& fetch) { return std::tuple(fetch.task, fetch.attempt, fetch.map); });
+    } else if constexpr (std::is_base_of_v<event::OfTask, E>) {
+      sort(events, [](const E& event) { return std::pair(event.task, event.attempt); });
     }
   });
-  require(std::ssize(all<event::Split>()) == maps);
-  for (std::int64_t map = 0; const event::Split& split : all<event::Split>()) {
-    require(split.task == TaskId::map(map++) && split.start >= 0 && split.length >= 0 &&
-            is_index(split.input, std::ssize(all<event::Input>())));
+  sort(std::get<std::vector<event::Attempt>>(events_), [](const event::Attempt& attempt) {
+    return std::pair(attempt.task, attempt.outcome == event::Outcome::kSucceeded);
+  });
+  sort(blocks_, [](const StoredBlock& block) { return block.label.task; });
+}
+
+void Trace::set_aside_abandoned() {
+  const auto counts = [&](const event::OfTask& event) {
+    const auto* const attempt = last<event::Attempt>(event.task);
+    return attempt == nullptr || attempt->attempt == event.attempt;
+  };
+  if (std::ranges::none_of(all<event::Attempt>(), &event::Attempt::attempt)) {
+    return;
   }
-  for (const event::Fetch& fetch : all<event::Fetch>()) {
-    require(!fetch.task.is_map() && is_index(fetch.map, maps));
-  }
-  for (const event::Table& table : all<event::Table>()) {
-    require(table.regions.size() == table.split_keys.size() + 1);
-  }
-  for (const event::TableStep& step : all<event::TableStep>()) {
-    require(!step.task.is_map() && all<event::Table>().size() == 1 &&
-            (step.action != event::TableAction::kSplit || step.outputs.size() == 2));
-  }
-  for (const event::Attempt& attempt : all<event::Attempt>()) {
-    require(is_index(attempt.thread, job().threads));
-  }
+  event::each_type([&]<class E>(std::type_identity<E>, std::size_t /*tag*/) {
+    if constexpr (kIsWorkOfAttempt<E>) {
+      auto& events = std::get<std::vector<E>>(events_);
+      const auto rest = std::ranges::stable_partition(events, counts);
+      std::get<std::vector<E>>(abandoned_).assign_range(rest);
+      events.erase(rest.begin(), rest.end());
+    }
+  });
+  std::erase_if(blocks_, [&](const StoredBlock& block) { return !counts(block.label); });
+}
+
+void Trace::check_blocks() const {
   for (const CallBlockLabel* last = nullptr; const StoredBlock& block : blocks_) {
     const CallBlockLabel& label = block.label;
     const bool continues = last != nullptr && last->task == label.task;
-    require(!label.task.is_map() && exists(label.task) && label.calls > 0 &&
+    require(!label.task.is_map() && is_index(label.task.index, job().reducers) && label.calls > 0 &&
             label.calls <= block.chunk.unpacked_size &&
             label.first_call == (continues ? last->first_call + last->calls : 0));
     last = &label;
@@ -191,10 +186,9 @@ std::int64_t Trace::calls_ended_by(std::int64_t reducer, Nanos time) const {
 }
 
 void Trace::save_as(const fs::path& path) const {
-  // By way of another name, because `path` may be the very file that this is read from.
-  const fs::path partial = path.native() + ".partial";
-  File::create(partial).append_from(chunks_.file(), 0, chunks_.file().size());
-  fs::rename(partial, path);
+  // `path` may be the very file that this is read from.
+  replace_file(path,
+               [&](File& copy) { copy.append_from(chunks_.file(), 0, chunks_.file().size()); });
 }
 
 }  // namespace mrscope

@@ -12,7 +12,11 @@
 namespace mrscope {
 
 /// A trace file, read. Each type's events are in the order of their tasks, maps first, and within
-/// a task in the order that they happened; so that order never depends on thread timing.
+/// a task in the order that they happened; so that order never depends on thread timing. Fetches
+/// are in the order of their maps.
+///
+/// Of a task with several attempts, one counts: the one that succeeded, or else the last. It is the
+/// last of the task's Attempt events, and all() and of() give only its work.
 class Trace {
  public:
   /// Takes a trace file, or an output folder that has one. It keeps the file open, so that may be
@@ -21,6 +25,9 @@ class Trace {
 
   const event::Job& job() const { return all<event::Job>().front(); }
   const event::JobEnd& end() const { return all<event::JobEnd>().front(); }
+  bool has_nodes() const { return !all<event::Node>().empty(); }
+  /// A simulation and a job history have none.
+  bool has_records() const { return job().origin == event::Origin::kRun; }
   /// What would run this job again. It names the inputs by their absolute paths.
   Settings settings() const;
 
@@ -32,6 +39,22 @@ class Trace {
   template <class E>
   std::span<const E> of(TaskId task) const {
     return std::ranges::equal_range(all<E>(), task, {}, &E::task);
+  }
+
+  /// The work of the attempts that do not count, by task and attempt.
+  template <class E>
+  std::span<const E> abandoned() const {
+    return std::get<std::vector<E>>(abandoned_);
+  }
+
+  /// The work of any one attempt.
+  template <class E>
+  std::span<const E> of(const event::OfTask& attempt) const {
+    const auto id = [](const event::OfTask& each) { return std::pair(each.task, each.attempt); };
+    const std::span<const E> counted = std::ranges::equal_range(all<E>(), id(attempt), {}, id);
+    return counted.empty()
+               ? std::span(std::ranges::equal_range(abandoned<E>(), id(attempt), {}, id))
+               : counted;
   }
 
   /// The task's last event of a type, if it has one.
@@ -60,13 +83,16 @@ class Trace {
   static std::tuple<std::vector<E>...> lists_for(std::variant<E...>);
 
   void read_events(Bytes body);
-  void check_consistency() const;
+  void sort_events();
+  void set_aside_abandoned();
+  void check_blocks() const;
   std::span<const StoredBlock> blocks_of(std::int64_t reducer) const;
   const CallBlock& unpacked(const StoredBlock& block) const;
 
   ChunkReader chunks_;
   std::vector<Buffer<char>> bodies_;  // what the events' text points into
   decltype(lists_for(event::Event())) events_;
+  decltype(events_) abandoned_;
   std::vector<StoredBlock> blocks_;
   mutable std::map<const StoredBlock*, CallBlock> recent_blocks_;
   mutable std::map<const StoredBlock*, CallBlock> older_blocks_;

@@ -6,15 +6,16 @@
 namespace mrscope::test {
 namespace {
 
-constexpr auto kLayers =
-    std::to_array<std::string_view>({"base", "job", "trace", "input", "shuffle", "table", "engine",
-                                     "jobs", "external", "replay", "scenario", "lesson", "cli"});
+constexpr auto kLayers = std::to_array<std::string_view>(
+    {"base", "job", "trace", "input", "shuffle", "table", "cluster", "engine", "simulator", "jobs",
+     "external", "replay", "scenario", "lesson", "cli"});
 
 bool may_include(std::string_view folder, std::string_view other) {
   if (folder == "jobs") {  // they show that the job API is enough
     return other == "base" || other == "job" || other == "jobs";
   }
-  if (folder == "replay" && (other == "shuffle" || other == "engine" || other == "jobs")) {
+  if (folder == "replay" && (other == "shuffle" || other == "cluster" || other == "engine" ||
+                             other == "simulator" || other == "jobs")) {
     return false;  // the trace is the only bridge
   }
   return std::ranges::find(kLayers, other) <= std::ranges::find(kLayers, folder);
