@@ -1,5 +1,7 @@
 #include "core/shuffle/fetcher.hpp"
 
+#include "core/shuffle/combine.hpp"
+
 namespace mrscope {
 namespace {
 
@@ -113,7 +115,17 @@ void Fetcher::merge_if_due(const Segment& newest) {
 }
 
 void Fetcher::merge_memory(MergeReason reason) {
-  on_disk_.push_back(passes_.merge_to_disk(std::exchange(in_memory_, {}), reason));
+  // Here Hadoop runs a combiner of its old API, such as Streaming's, and never one of the new.
+  const bool combines = reason == MergeReason::kMemoryFull && scope_.job.old_api_maps > 0 &&
+                        scope_.job.combines(scope_.settings);
+  const auto write = [&](RunSource& records) {
+    if (!combines) {
+      return write_segment(records, scratch_);
+    }
+    run_combiner(scope_, records, scratch_);
+    return scratch_.end_segment();
+  };
+  on_disk_.push_back(passes_.merge(std::exchange(in_memory_, {}), reason, combines, write));
   bytes_in_memory_ = 0;
 }
 

@@ -49,9 +49,9 @@ void MapCollector::write(std::span<const Record> records) {
     if (records.empty()) {
       return;
     }
-    const std::int64_t size = sizes_of(scope_.job.map_output, records.front()).whole;
-    make_room(size);
-    if (!meter_.has_room_for(size)) {
+    const auto [key_size, size] = sizes_of(scope_.job.map_output, records.front());
+    make_room(key_size, size);
+    if (!meter_.has_room_for(key_size, size)) {
       spill_oversize(records.front(), size);
       records = records.subspan(1);
     }
@@ -66,7 +66,7 @@ std::size_t MapCollector::measure_while_room(std::span<const Record> records) {
   std::size_t count = 0;
   for (; count < records.size(); ++count) {
     const Sizes sizes = sizes_of(type, records[count]);
-    if (meter.at_soft_limit() || !meter.has_room_for(sizes.whole)) {
+    if (meter.at_soft_limit() || !meter.has_room_for(sizes.key, sizes.whole)) {
       break;
     }
     meter.add(sizes.key, sizes.whole);
@@ -77,12 +77,12 @@ std::size_t MapCollector::measure_while_room(std::span<const Record> records) {
   return count;
 }
 
-void MapCollector::make_room(std::int64_t size) {
+void MapCollector::make_room(std::int64_t key_size, std::int64_t size) {
   if (meter_.at_soft_limit()) {
     spill(SpillReason::kSoftLimit);
     meter_.restart_after_soft_limit(bytes_ / records_);
   }
-  if (!meter_.has_room_for(size) && meter_.records() > 0) {
+  if (!meter_.has_room_for(key_size, size) && meter_.records() > 0) {
     spill(SpillReason::kNoRoom);
     meter_.restart_after_no_room();
   }

@@ -27,7 +27,7 @@ class MapCollector final : public RecordSink {
  private:
   /// Adds records to the meter until one calls for a spill first. Returns how many it added.
   std::size_t measure_while_room(std::span<const Record> records);
-  void make_room(std::int64_t size);
+  void make_room(std::int64_t key_size, std::int64_t size);
   void spill(event::SpillReason reason);
   void spill_oversize(const Record& record, std::int64_t size);
   Segment write_partition(RunSource& records, IFileWriter& file, bool combine, event::Place place,

@@ -34,17 +34,12 @@ class SpillMeter {
   }
 
   bool at_soft_limit() const { return used() >= soft_limit_ && records_ > 0; }
-  bool has_room_for(std::int64_t size) const {
-    return capacity_ - used() > size + (2 * kBookkeeping);
+  bool has_room_for(std::int64_t key_size, std::int64_t size) const {
+    return capacity_ - used() > gap_before(key_size) + size + (2 * kBookkeeping);
   }
 
   void add(std::int64_t key_size, std::int64_t size) {
-    // Keys are compared where they lie, so one that would wrap around starts over at byte 0.
-    const std::int64_t to_ring_end = capacity_ - equator_ - data_;
-    if (to_ring_end > 0 && key_size > to_ring_end) [[unlikely]] {
-      data_ += to_ring_end;
-    }
-    data_ += size;
+    data_ += gap_before(key_size) + size;
     ++records_;
   }
 
@@ -59,6 +54,15 @@ class SpillMeter {
   void restart_after_oversize() { restart_at(0); }
 
  private:
+  /// Keys are compared where they lie, so one that would wrap around starts over at byte 0.
+  std::int64_t gap_before(std::int64_t key_size) const {
+    const std::int64_t to_ring_end = capacity_ - equator_ - data_;
+    if (to_ring_end > 0 && key_size > to_ring_end) [[unlikely]] {
+      return to_ring_end;
+    }
+    return 0;
+  }
+
   void restart_at(std::int64_t position) {
     equator_ = position % capacity_;
     records_ = 0;

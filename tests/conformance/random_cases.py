@@ -109,46 +109,49 @@ def word_streaming(random: Random) -> tuple[Properties, list[str], Iterator[str]
     return properties, flags, texts.prose(random)
 
 
-def key_option(random: Random, may_order: bool) -> str:
-    first = random.randint(1, 3)
-    start = f"{first}{random.choice(['', '', '', '.2'])}"
-    last = random.randint(first, 3)
+def key_option(random: Random, fields: int, sorts: bool) -> str:
+    """It starts within the first `fields` fields."""
+    first = random.randint(1, fields)
+    start = f"{first}.2" if first < fields and random.random() < 0.3 else first
+    last = random.randint(first, 4)
     end = random.choice(["", f",{first}", f",{last}", f",{last}.3"])
-    return f"-k{start}{end}{random.choice(['', 'n', 'r', 'nr']) if may_order else ''}"
+    orders = ["", "r"] + ["n", "nr", "n"] * (start in (2, 4))
+    return f"-k{start}{end}{random.choice(orders) if sorts else ''}"
 
 
 def field_streaming(random: Random) -> tuple[Properties, list[str], Iterator[str]]:
-    separator = random.choice(["\t", ".", ",", "::"])
+    separator, key_fields = random.choice(["\t", ".", ","]), random.randint(1, 4)
     properties: Properties = {
         "stream.map.output.field.separator": separator,
         "mapreduce.map.output.key.field.separator": separator,
-        "stream.num.map.output.key.fields": random.randint(1, 4),
+        "stream.num.map.output.key.fields": key_fields,
     }
     flags = ["-mapper", "cat"]
     if random.random() < 0.7:
         flags += ["-partitioner", "org.apache.hadoop.mapred.lib.KeyFieldBasedPartitioner"]
-        if options := [key_option(random, False) for _ in range(random.randint(0, 2))]:
+        if options := [key_option(random, 4, False) for _ in range(random.randint(0, 2))]:
             properties["mapreduce.partition.keypartitioner.options"] = " ".join(options)
-    if random.random() < 0.7:
-        options = [key_option(random, True) for _ in range(random.randint(0, 2))]
-        options += random.choice([[], [], ["-n"], ["-r"]])
+    # Hadoop has no sound order for keys that tie, that both lack a field, or that write one number
+    # in two ways. So compared rows are tidy, and the whole key comes last.
+    if compares := random.random() < 0.7:
+        options = [key_option(random, key_fields, True) for _ in range(random.randint(0, 2))]
+        options += random.choice([[], [], ["-r"]])
         properties["mapreduce.job.output.key.comparator.class"] = (
             "org.apache.hadoop.mapred.lib.KeyFieldBasedComparator"
         )
-        # The whole key comes last, since Hadoop leaves keys that tie in any order.
         properties["mapreduce.partition.keycomparator.options"] = " ".join([*options, "-k1r"])
-    if properties["stream.num.map.output.key.fields"] != 4:
+    if key_fields < 4:
         properties["stream.reduce.input.field.separator"] = "|"
         properties["stream.num.reduce.output.key.fields"] = random.randint(1, 2)
         flags += ["-reducer", "cut -d | -f 1"]
-    return properties, flags, texts.rows(random, separator)
+    return properties, flags, texts.rows(random, separator, untidy=not compares)
 
 
 def streaming_case(random: Random, folder: Path) -> Case:
-    size = random.choice([60, 900, 20_000, 20_000, random.randint(300_000, 1_500_000)])
+    size = random.choice([60, 900, 20_000, 20_000, random.randint(300_000, 2_500_000)])
     properties, flags, lines = random.choice([word_streaming, field_streaming])(random)
     inputs = texts.write_files(random, folder, lines, size)
-    maps = random.choice([1, 2, 3, 8])
+    maps = random.choice([1, 2, 3, 8, 14])
     properties |= shuffle_settings(random, size, maps)
     if maps != 2:
         properties["mapreduce.job.maps"] = maps

@@ -39,8 +39,9 @@ def prose(random: Random) -> Iterator[str]:
         yield gap.join(words(random.randint(0, most))) + random.choice(["", "", gap])
 
 
-def ratings(random: Random) -> Iterator[str]:
-    movies, seconds = random.choice([5, 4000, 200_000]), random.choice([3, 1000, 10**8])
+def ratings(random: Random, movies: int = 0, seconds: int = 0) -> Iterator[str]:
+    movies = movies or random.choice([5, 4000, 200_000])
+    seconds = seconds or random.choice([3, 1000, 10**8])
     bad = ["", "movie,rate", "{", "[1]", '{"movie":1}', '{"movie":1,"rate":"x","timeStamp":1}']
     for number in range(10**9):
         fields = {
@@ -63,15 +64,19 @@ def temperatures(random: Random) -> Iterator[str]:
         yield bad if number % 40 == 39 else f"{year},{stations(1)[0]},{degrees}"
 
 
-def rows(random: Random, separator: str) -> Iterator[str]:
-    """A word, a number, a word and a count. Now and then the last of them are missing."""
+def rows(random: Random, separator: str, untidy: bool) -> Iterator[str]:
+    """A word, a number, a word and a count. Untidy rows may lack some, or have an odd number."""
     words = vocabulary(random, random.choice(ALPHABETS).replace(".", "").replace(",", ""))
-    forms = ["{}", "{}", "{}", "{:04}", "{}x"] + ([] if separator == "." else ["{}.5", "{}.25"])
+    forms = (
+        ["{}", "{}", "{}"]
+        + ["{:04}", "{}x"] * untidy
+        + ([] if separator == "." else ["{}.5", "{}.25"])
+    )
     while True:
         first, second = words(2)
         number = random.choice(forms).format(random.randint(-20, 120))
         fields = [first, number, second, str(random.randint(1, 9))]
-        yield separator.join(fields[: random.choice([4] * 30 + [3, 2, 1])])
+        yield separator.join(fields[: random.choice([4] * 30 + [3, 2, 1] * untidy)])
 
 
 def write_files(random: Random, folder: Path, lines: Iterator[str], size: int) -> list[str]:

@@ -11,13 +11,16 @@ namespace {
 void check_case(const fs::path& folder) {
   const Workspace space;
   const auto hadoop = nlohmann::json::parse(read_file(folder / "case.json"));
-  Arguments arguments{"run", hadoop.at("job"), "--report", space / "report.json"};
-  for (const char* const list : {"args", "inputs"}) {
-    for (const auto& word : hadoop.at(list)) {
-      arguments.push_back(word);
-    }
+  const bool streams = hadoop.at("job") == "stream";
+  Arguments arguments = streams ? Arguments{"stream", "-output", space / "out", "-input"}
+                                : Arguments{"run", hadoop.at("job")};
+  for (const char* const list : {"inputs", "args"}) {
+    arguments.append_range(hadoop.at(list).get<Arguments>());
   }
-  arguments.push_back(space / "out");
+  if (!streams) {
+    arguments.push_back(space / "out");
+  }
+  arguments.append_range(Arguments{"--report", space / "report.json"});
   const Ended ended = run_program(folder, arguments);
   INFO(ended.err);
   REQUIRE(ended.status == 0);
@@ -32,6 +35,9 @@ void check_case(const fs::path& folder) {
   } else {
     CHECK(ours.at("counters").dump() == hadoop.at("counters").dump());
     CHECK(ours.at("spills_per_map").dump() == hadoop.at("spills_per_map").dump());
+  }
+  if (hadoop.contains("job_counters")) {
+    CHECK(ours.at("job_counters").dump() == hadoop.at("job_counters").dump());
   }
 
   std::vector<std::string> names = names_in(space / "out");
@@ -50,7 +56,7 @@ TEST_CASE("Splits, spills, counters and output bytes are Hadoop's in every golde
       check_case(folder);
     }
   }
-  CHECK(cases >= 30);
+  CHECK(cases >= 39);
 }
 
 }  // namespace
