@@ -7,6 +7,7 @@
 #include "core/cli/cell_printer.hpp"
 #include "core/cli/commands.hpp"
 #include "core/cli/table_reports.hpp"
+#include "core/table/hfile_export.hpp"
 #include "core/table/store.hpp"
 #include "core/table/table_writer.hpp"
 
@@ -135,6 +136,14 @@ void bulkload(const TableArguments& arguments) {
                   pieces > 0 ? ", with " + counted(pieces, "piece") + " rewritten to fit" : ""));
 }
 
+void export_table(const TableArguments& arguments) {
+  Table table = arguments.open();
+  const Exported exported = export_hfiles(table, arguments.path);
+  print_result(fmt::format("Wrote {} of {} to {} in {}\n", counted(exported.rows, "row"),
+                           arguments.table, counted(exported.files, "HFile"),
+                           printable(arguments.path)));
+}
+
 void inspect(const TableArguments& arguments) { print_result(inspect_hfile(arguments.path)); }
 
 void add_range_flags(Command command, TableArguments& arguments) {
@@ -196,6 +205,10 @@ void add_table_command(Command mrscope) {
   loading.optional("--split-keys", "LIST", arguments->split_keys,
                    "Where a new table's regions start, with commas between");
   loading.optional("--versions", "N", arguments->versions, "That a new table keeps (default: 1)");
+
+  add("export", "Write a table as HFiles that HBase can bulk load", "store movie_22 hfiles",
+      export_table)
+      .required("FOLDER", arguments->path, "A new folder, which gets FAMILY/FILE");
 
   add("inspect", "Check an HFile, and describe it as JSON", "store/tables/movie_22/data/cf/000001",
       inspect)

@@ -9,10 +9,18 @@
 namespace mrscope {
 namespace {
 
-Job with_source(Job job, std::initializer_list<std::string_view> files) {
+using Files = std::vector<std::string_view>;
+
+std::string joined(const Files& files) {
+  std::string source;
   for (const std::string_view file : files) {
-    job.source += embedded_file(fmt::format("core/jobs/{}", file));
+    source += embedded_file(fmt::format("core/jobs/{}", file));
   }
+  return source;
+}
+
+Job with_source(Job job, const Files& files) {
+  job.source = joined(files);
   return job;
 }
 
@@ -44,6 +52,22 @@ const Job& find_job(std::string_view name) {
   }
   throw Refusal("there is no job \"{}\". Did you mean {}? The jobs are {}, and any .py file",
                 shortened(name, 60), nearest_name(name, names), fmt::join(names, ", "));
+}
+
+std::string java_twin_of(std::string_view name) {
+  static const std::map<std::string_view, Files> twins = {
+      {"wordcount", {"java/WordCount.java", "java/SumReducer.java"}},
+      {"wordcount-regex", {"java/WordCountRegex.java", "java/SumReducer.java"}},
+      {"wordcount-lower", {"java/WordCountLower.java", "java/SumReducer.java"}},
+      {"movie-keys", {"java/MovieKeys.java", "java/SumReducer.java", "java/Rating.java"}},
+      {"wordcount-table",
+       {"java/WordCountTable.java", "java/PutReducer.java", "java/WordCountLower.java"}},
+      {"movie-load", {"java/MovieLoad.java", "java/PutReducer.java", "java/Rating.java"}},
+      {"max-temperature", {"java/MaxTemperature.java"}},
+      {"total-sort", {"java/TotalSort.java"}},
+  };
+  const auto found = twins.find(name);
+  return found != twins.end() ? joined(found->second) : "";
 }
 
 }  // namespace mrscope

@@ -22,4 +22,8 @@ std::span<const Job> built_in_jobs();
 /// An unknown name is a Refusal that gives the nearest one.
 const Job& find_job(std::string_view name);
 
+/// The same job for real Hadoop, from java/. The conformance suite runs that very source. Empty for
+/// a job that has none.
+std::string java_twin_of(std::string_view name);
+
 }  // namespace mrscope

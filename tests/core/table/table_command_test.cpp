@@ -97,6 +97,17 @@ TEST_CASE_METHOD(TableTest, "bulkload takes all of its files or none") {
   CHECK(list_folder(space / "s/tables/t/data/cf").size() == 2);
 }
 
+TEST_CASE_METHOD(TableTest, "export writes every version that a scan sees, and over nothing") {
+  CHECK(out({"export", "s", "t", "files/"}) == "Wrote 3 rows of t to 2 HFiles in files/\n");
+  CHECK(names_in(space / "files/cf").size() == 2);
+  out({"bulkload", "s", "copy", "files", "--versions", "2"});
+  CHECK(out({"scan", "s", "copy", "--versions", "2"}) ==
+        out({"scan", "s", "t", "--versions", "2"}));
+  CHECK_SAYS(refusal({"export", "s", "t", "files"}), "already exists");
+  CHECK_SAYS(refusal({"export", "s", "t", "hdfs://cluster/files"}), "hadoop fs -put");
+  CHECK(names_in(space.path()) == std::vector<std::string>{"files", "in", "s"});
+}
+
 TEST_CASE_METHOD(TableTest, "inspect describes an HFile, and drop deletes a table") {
   const auto json = nlohmann::json::parse(out({"inspect", "in/cf/1"}));
   CHECK(json["cells"] == 4);
