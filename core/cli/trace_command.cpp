@@ -1,4 +1,5 @@
 #include "core/cli/commands.hpp"
+#include "core/external/history_trace.hpp"
 #include "core/trace/export.hpp"
 
 namespace mrscope {
@@ -10,7 +11,7 @@ struct ExportArguments {
 };
 
 ExitStatus export_trace(const ExportArguments& arguments) {
-  const Trace trace(arguments.trace);
+  const Trace trace(TracePath(arguments.trace).get());
   if (arguments.format == "csv") {
     export_csv(trace, print_result);
   } else if (arguments.format == "chrome") {
@@ -28,7 +29,8 @@ void add_trace_command(Command mrscope) {
   const auto arguments = std::make_shared<ExportArguments>();
   Command command = mrscope.subcommand("trace", "Work with a recorded run", example)
                         .subcommand("export", "Print a trace's events", example);
-  command.required("TRACE", arguments->trace, "A trace file, or the output folder that has it");
+  command.required("TRACE", arguments->trace,
+                   "A trace file, the output folder that has it, or a Hadoop job history (.jhist)");
   command.optional("--format", "NAME", arguments->format,
                    "jsonl (the default), csv, or chrome for Perfetto", {"jsonl", "chrome", "csv"});
   command.action([=] { return export_trace(*arguments); });
