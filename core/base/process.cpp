@@ -3,6 +3,8 @@
 #include <sched.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <array>
 #include <cerrno>
 #include <csignal>
 #include <cstdlib>
@@ -10,6 +12,8 @@
 
 #ifdef __APPLE__
 #include <mach-o/dyld.h>
+#else
+#include <link.h>
 #endif
 
 #include "core/base/clock.hpp"
@@ -55,6 +59,25 @@ fs::path program_folder() {
 #else
   return fs::read_symlink("/proc/self/exe").parent_path();
 #endif
+}
+
+std::vector<fs::path> program_and_libraries() {
+  std::vector<fs::path> files;
+#ifndef __APPLE__
+  files.push_back(fs::read_symlink("/proc/self/exe"));
+  const auto add = [](dl_phdr_info* library, std::size_t /*size*/, void* list) {
+    constexpr auto kOfTheSystem = std::to_array<std::string_view>(
+        {"ld-", "libc.", "libm.", "libdl.", "librt.", "libpthread.", "libnss_"});
+    const fs::path path = library->dlpi_name;
+    const auto names_it = [&](auto start) { return path.filename().native().starts_with(start); };
+    if (path.has_parent_path() && std::ranges::none_of(kOfTheSystem, names_it)) {
+      static_cast<std::vector<fs::path>*>(list)->push_back(path);
+    }
+    return 0;
+  };
+  dl_iterate_phdr(add, &files);
+#endif
+  return files;
 }
 
 void replace_process(const fs::path& program, const std::vector<std::string>& args) {

@@ -17,6 +17,10 @@ const std::atomic<bool>& catch_interrupts();
 /// The folder of the running program.
 fs::path program_folder();
 
+/// The running program's file, and then the shared libraries that it has loaded, apart from the C
+/// library, which every Linux has. On any other system, nothing.
+std::vector<fs::path> program_and_libraries();
+
 /// Becomes another program. Returns only by throwing.
 [[noreturn]] void replace_process(const fs::path& program, const std::vector<std::string>& args);
 

@@ -1,6 +1,8 @@
 // Each of these adds one subcommand, and has a file of its own.
 #pragma once
 
+#include <span>
+
 #include "core/cli/command_line.hpp"
 
 namespace mrscope {
@@ -9,6 +11,9 @@ struct Job;
 
 void add_run_command(Command mrscope);
 void add_stream_command(Command mrscope);
+/// Which flags it has depends on the `words` that were given.
+void add_submit_command(Command mrscope, std::span<const char* const> words);
+void add_task_command(Command mrscope);
 void add_shake_command(Command mrscope);
 void add_new_command(Command mrscope);
 void add_simulate_command(Command mrscope);

@@ -9,6 +9,8 @@ int main(int argc, char** argv) {
   return run_command_line(argc, argv, [&](Command mrscope) {
     add_run_command(mrscope);
     add_stream_command(mrscope);
+    add_submit_command(mrscope, {argv + 1, argv + argc});
+    add_task_command(mrscope);
     add_new_command(mrscope);
     add_shake_command(mrscope);
     add_simulate_command(mrscope);

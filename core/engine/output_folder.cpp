@@ -107,8 +107,9 @@ OutputFolder::OutputFolder(const Settings& settings, std::span<const InputFile> 
     : settings_(settings) {
   const std::string& shown = settings.output;
   if (shown.empty() || shown.contains("://")) {
-    throw Refusal("OUT must be a folder on this computer, not \"{}\". Clusters are for `submit`",
-                  shown);
+    throw Refusal(
+        "OUT must be a folder on this computer, not \"{}\". For a cluster, use `mrscope submit`",
+        shown);
   }
   out_ = fs::weakly_canonical(fs::absolute(shown));
   out_ = out_.has_filename() ? out_ : out_.parent_path();

@@ -42,7 +42,7 @@ class Lister {
     if (argument.contains("://")) {
       throw Refusal(
           "{} is not on this computer, and `run` reads local files only. Copy it here with `hadoop "
-          "fs -get`; running on a cluster is for `mrscope submit`, which this version lacks",
+          "fs -get`, or run the job on the cluster with `mrscope submit`",
           argument);
     }
     const std::vector<fs::path> matches = match_pattern(argument);

@@ -8,7 +8,9 @@ from collections.abc import Callable
 from pathlib import Path
 from random import Random
 
+import cluster
 import random_cases
+import tables
 from cases import Answer, Case, scratch_folder
 from jvm import BUILD, DRIVER, ROOT, Mismatch, serve, write_driver
 
@@ -69,11 +71,23 @@ def goldens(_: Arguments) -> None:
     print(f"  all {len(cases)} are what Hadoop gives")
 
 
+def hbase(_: Arguments) -> None:
+    """HFiles, to and from a running HBase"""
+    tables.check()
+
+
+def submit(_: Arguments) -> None:
+    """mrscope submit, on HDFS and YARN with two worker nodes"""
+    cluster.check()
+
+
 # A section is a function whose docstring is its heading.
 SECTIONS: dict[str, Callable[[Arguments], None]] = {
     "goldens": goldens,
     "jobs": jobs,
     "streaming": streaming,
+    "hbase": hbase,
+    "submit": submit,
 }
 
 

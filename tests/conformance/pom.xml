@@ -36,6 +36,17 @@
           <artifactId>hadoop-minicluster</artifactId>
           <version>${hadoop.version}</version>
         </dependency>
+        <!-- The mini cluster is test code, and calls these. -->
+        <dependency>
+          <groupId>junit</groupId>
+          <artifactId>junit</artifactId>
+          <version>4.13.2</version>
+        </dependency>
+        <dependency>
+          <groupId>org.mockito</groupId>
+          <artifactId>mockito-core</artifactId>
+          <version>4.11.0</version>
+        </dependency>
       </dependencies>
     </profile>
     <profile>

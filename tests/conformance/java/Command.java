@@ -25,7 +25,7 @@ interface Command {
       Object answer;
       try {
         answer = Map.of("result", run(List.of(JSON.readValue(line, String[].class))));
-      } catch (Exception problem) {
+      } catch (Exception | LinkageError problem) {
         problem.printStackTrace();
         answer = Map.of("error", problem.toString());
       }
