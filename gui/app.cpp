@@ -23,6 +23,7 @@ ImGuiScope::~ImGuiScope() { ImGui::DestroyContext(); }
 App::App(const std::shared_ptr<const Run>& run, Preferences preferences)
     : session(run), preferences(std::move(preferences)) {
   session.playhead.speed = this->preferences.speed;
+  session.on_open = std::bind_front(&App::take_opening, this);
   for (const ViewType& type : view_types()) {
     views_.push_back(type.make());
   }
@@ -35,11 +36,18 @@ void App::show_view(std::string_view name) {
                   fmt::join(view_types() | std::views::transform(&ViewType::name), ", "));
   }
   view_ = found - view_types().begin();
+  board_.reset();
+}
+
+bool App::needs_frames() const {
+  return is_busy() || session.playhead.is_moving() ||
+         (teaching_ && (teaching_->player.motion() || teaching_->panel.needs_frames()));
 }
 
 bool App::is_busy() const {
   return session.is_busy() || exporting_.is_busy() || screenshot_ || !pending_.empty() ||
-         (dialog_ && dialog_->needs_frames);
+         !deferred_.empty() || (dialog_ && dialog_->needs_frames) || starting_ ||
+         (teaching_ && teaching_->player.is_busy());
 }
 
 void App::frame(double seconds) {
@@ -48,7 +56,11 @@ void App::frame(double seconds) {
   for (const Action action : std::exchange(pending_, {})) {
     act(action);
   }
+  for (const auto& change : std::exchange(deferred_, {})) {
+    change();
+  }
   session.update(seconds);
+  update_lesson(seconds);
   preferences.speed = session.playhead.speed;
   if (const std::tuple now(session.run(), session.moment(), session.key());
       std::exchange(shown_, now) != now) {
@@ -58,7 +70,8 @@ void App::frame(double seconds) {
     report_saved(*outcome);
   }
   if (session.awaiting_consent() != nullptr && !dialog_) {
-    dialog_ = make_consent_dialog(*session.awaiting_consent());
+    dialog_ = make_consent_dialog(*session.awaiting_consent(),
+                                  std::bind_front(&Session::answer_consent, &session));
   }
   if (std::exchange(session.has_new_variant, false)) {
     show_view("compare");
@@ -66,7 +79,9 @@ void App::frame(double seconds) {
   is_screenshot_drawn_ = screenshot_.has_value();
 
   const ImVec2 size = ImGui::GetIO().DisplaySize;
-  const float scale = std::max(0.1F, std::min(size.x / 1280, size.y / 720) * preferences.zoom);
+  const float scale =
+      std::max(0.1F, shows_only_view ? size.x / 1280
+                                     : std::min(size.x / 1280, size.y / 720) * preferences.zoom);
   {
     Canvas ui(Theme::named(preferences.theme), Words::in(preferences.language), fonts_, scale,
               memory);
@@ -87,16 +102,39 @@ void App::draw(Scene& scene) {
   Canvas& ui = scene.ui;
   const Act later = [this](Action action) { pending_.push_back(action); };
   ui.takes_input = ui.takes_input && !dialog_ && !screenshot_;
-  Rect area = ui.screen();
-  draw_top_bar(scene, area.take_top(46), view_name(), later);
-  draw_transport(scene, area.take_bottom(62));
-  area = area.inset(16, 11);
-  draw_narration(scene, area.take_bottom(74, 11), later);
-  draw_status(scene, area, news_, later);
-  draw_rounds(scene, area);
-  views_[view_]->draw(scene, area);
+  if (shows_gallery_) {
+    draw_gallery(scene, later);
+  } else {
+    draw_run(scene, later);
+  }
   if (dialog_) {
     ui.on_top([&] { draw_dialog(scene); });
+  }
+}
+
+void App::draw_run(Scene& scene, const Act& act) {
+  Rect area = scene.ui.screen();
+  if (teaching_) {
+    scene.ui.landmarks.emplace();
+    scene.motion = teaching_->player.motion().value_or(scene.motion);
+  }
+  if (shows_only_view) {
+    area = area.inset(12, 12);
+  } else {
+    draw_top_bar(scene, area.take_top(kTopBarHeight), view_name(), act);
+    draw_transport(scene, area.take_bottom(60));
+    area = area.inset(16, 11);
+    if (teaching_) {
+      teaching_->panel.draw(scene, area.take_bottom(LessonPanel::kHeight, 11), act);
+    } else {
+      draw_narration(scene, area.take_bottom(74, 11), act);
+    }
+    draw_status(scene, area, news_, act);
+  }
+  draw_rounds(scene, area);
+  (board_ ? board_ : views_[view_])->draw(scene, area);
+  if (teaching_) {
+    teaching_->panel.draw_over(scene, area, !shows_only_view);
   }
 }
 
@@ -120,17 +158,43 @@ void App::draw_dialog(Scene& scene) {
   }
 }
 
+/// The gallery has no run to move in, and a number that is being typed has signs of its own.
+bool App::is_allowed(Action action) const {
+  using enum Action;
+  if (shows_gallery_) {
+    return std::ranges::contains(std::array{kGallery, kOpen, kTheme, kLanguage, kFullScreen,
+                                            kSmaller, kLarger, kDismiss, kKeys},
+                                 action);
+  }
+  return !teaching_ || !teaching_->panel.takes_digits() ||
+         (action != kSlower && action != kOneStep && action != kOneBack);
+}
+
 void App::take_keys() {
   const bool is_typing = ImGui::GetIO().WantTextInput;
   for (const Action action : pressed_actions()) {
     const bool closes_dialog =
         dialog_ && (action == Action::kDismiss || (action == Action::kKeys && !is_typing));
-    if (closes_dialog || action == Action::kQuit || (!is_typing && !dialog_)) {
+    if (closes_dialog || action == Action::kQuit ||
+        (!is_typing && !dialog_ && is_allowed(action))) {
       pending_.push_back(closes_dialog ? Action::kDismiss : action);
     }
   }
-  for (std::size_t view = 0; view < views_.size() && !is_typing && !dialog_; ++view) {
-    view_ = ImGui::IsKeyPressed(static_cast<ImGuiKey>(ImGuiKey_1 + view), false) ? view : view_;
+  if (is_typing || dialog_) {
+    return;
+  }
+  if (shows_gallery_) {
+    gallery_->take_keys(preferences);
+    return;
+  }
+  if (teaching_) {
+    teaching_->panel.take_keys([this](Action action) { pending_.push_back(action); });
+  }
+  for (std::size_t view = 0;
+       view < views_.size() && !(teaching_ && teaching_->panel.takes_digits()); ++view) {
+    if (ImGui::IsKeyPressed(static_cast<ImGuiKey>(ImGuiKey_1 + view), false)) {
+      show_view(view_types()[view].name);
+    }
   }
 }
 
@@ -143,6 +207,17 @@ void App::act(Action action) {
       break;
     case kWholeWay:
       dialog_ = session.key() ? make_lineage_dialog() : make_search_dialog();
+      break;
+    case kGallery:
+      if (shows_gallery_) {
+        shows_gallery_ = !teaching_;
+      } else {
+        show_gallery();
+      }
+      break;
+    case kSandbox:
+      leave_lesson();
+      session.playhead.play();
       break;
     case kInput:
       dialog_ = make_input_dialog(session);
@@ -202,9 +277,15 @@ void App::move(Action action) {
       playhead.toggle();
       break;
     case kForward:
-      session.step_forward(session.stride);
+      teaching_ ? go_on_in_lesson() : session.step_forward(session.stride);
       break;
     case kBack:
+      teaching_ ? teaching_->player.back() : session.step_back(session.stride);
+      break;
+    case kOneStep:
+      session.step_forward(session.stride);
+      break;
+    case kOneBack:
       session.step_back(session.stride);
       break;
     case kNextTask:
@@ -252,7 +333,7 @@ void App::dismiss() {
   } else if (!news_.empty()) {
     news_.clear();
     exporting_.cancel();
-  } else if (session.key()) {
+  } else if (session.key() && !shows_gallery_) {
     session.select_key(std::nullopt);
   } else {
     preferences.full_screen = false;
@@ -266,7 +347,7 @@ void App::start_export(const ExportRequest& request) {
     return;
   }
   news_ = Words::in(preferences.language)("export.working", {{"file", request.path.native()}});
-  exporting_.start(prepare_export(request, session, preferences, view_name()));
+  exporting_.start(prepare_export(request, session, preferences, view_types()[view_].name));
 }
 
 std::optional<fs::path> App::take_screenshot_request() {

@@ -5,6 +5,8 @@
 #include "gui/actions.hpp"
 #include "gui/model/preferences.hpp"
 #include "gui/panels/dialogs.hpp"
+#include "gui/panels/gallery.hpp"
+#include "gui/panels/lesson_panel.hpp"
 
 namespace mrscope::gui {
 
@@ -24,13 +26,24 @@ class App {
   /// Lets `seconds` pass, takes the input that ImGui has, and builds the frame's draw data.
   void frame(double seconds);
   /// False when the next frame would be the same as the last, unless the user does something.
-  bool needs_frames() const { return is_busy() || session.playhead.is_moving(); }
+  bool needs_frames() const;
   /// Whether work is under way that will change the picture.
   bool is_busy() const;
+  /// Waits for that work. The next frame takes it in.
+  void finish_work();
 
   /// A name that no view has is a Refusal.
   void show_view(std::string_view name);
-  std::string_view view_name() const { return view_types()[view_].name; }
+  /// Or that of the lesson's board that stands in its place.
+  std::string_view view_name() const { return board_ ? board_name_ : view_types()[view_].name; }
+
+  void show_gallery();
+  /// It comes on screen when its jobs have run. Code that is not trusted is asked about first.
+  void start_lesson(Lesson lesson, std::size_t stop);
+  /// With no stop, it goes on where the student left off.
+  void start_lesson(const CourseEntry& entry, std::optional<std::size_t> stop = {});
+  /// Null outside of a lesson.
+  LessonPlayer* lesson() { return teaching_ ? &teaching_->player : nullptr; }
 
   /// Whoever owns the pixels writes the frame just built to this file, and reports back.
   std::optional<fs::path> take_screenshot_request();
@@ -40,14 +53,33 @@ class App {
   Preferences preferences;
   Canvas::Memory memory;
   bool wants_to_quit = false;
+  /// For a handout's pictures: the view fills the window.
+  bool shows_only_view = false;
 
  private:
+  struct Teaching {
+    Teaching(Lesson lesson, Session& session, std::size_t stop, std::optional<CourseEntry> entry);
+
+    std::optional<CourseEntry> entry;
+    std::optional<CourseEntry> following;
+    LessonPlayer player;
+    LessonPanel panel;
+  };
+
+  void leave_lesson();
+  bool take_opening(const std::vector<std::string>& paths);
+  void update_lesson(double seconds);
+  void go_on_in_lesson();
+  void draw_gallery(Scene& scene, const Act& act);
+
+  bool is_allowed(Action action) const;
   void take_keys();
   void act(Action action);
   void move(Action action);
   void dismiss();
   void start_export(const ExportRequest& request);
   void draw(Scene& scene);
+  void draw_run(Scene& scene, const Act& act);
   void draw_dialog(Scene& scene);
 
   Fonts fonts_;
@@ -56,6 +88,16 @@ class App {
   std::unique_ptr<Dialog> dialog_;
   /// Asked for while drawing, and done before the next frame.
   std::vector<Action> pending_;
+  std::vector<std::function<void()>> deferred_;
+
+  std::optional<Gallery> gallery_;
+  bool shows_gallery_ = false;
+  std::unique_ptr<Teaching> starting_;
+  std::unique_ptr<Teaching> teaching_;
+  std::unique_ptr<View> board_;
+  std::string_view board_name_;
+  /// What was on screen before the lesson.
+  std::shared_ptr<const Run> sandbox_;
 
   std::tuple<std::shared_ptr<const Run>, Moment, std::optional<std::string>> shown_;
   std::string news_;

@@ -31,7 +31,7 @@ if(MRSCOPE_GUI)
 
   file(GLOB gui_sources CONFIGURE_DEPENDS gui/*_test.cpp)
   add_executable(gui_tests ${gui_sources})
-  target_link_libraries(gui_tests PRIVATE headless test_support reproc++)
+  target_link_libraries(gui_tests PRIVATE headless test_support pugixml::pugixml reproc++)
   mrscope_precompile(gui_tests <catch2/catch_test_macros.hpp> gui/headless.hpp)
   add_dependencies(gui_tests mrscope mrscope-gui)
   catch_discover_tests(gui_tests)

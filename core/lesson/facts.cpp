@@ -209,6 +209,8 @@ constexpr auto kRunFacts = std::to_array<Fact>({
     {"buffer", "", [](Run run, In) { return figure(run.job().buffer_bytes); }},
     {"seconds", "",
      [](Run run, In) { return figure(static_cast<double>(run.trace().end().end_ns) / 1e9); }},
+    {"succeeded", "",
+     [](Run run, In) { return figure(run.trace().end().outcome == event::Outcome::kSucceeded); }},
     {"counter", "name", counter},
     {"files", "", [](Run run, In) { return figure(run.trace().all<event::Input>().size()); }},
     {"input_bytes", "", input_bytes},
@@ -229,6 +231,10 @@ constexpr auto kTaskFacts = std::to_array<Fact>({
     {"emits", "map",
      [](Run run, In in) {
        return figure(run.counters_of(map_in(run, in))[Counter::kMapOutputRecords]);
+     }},
+    {"idle_maps", "",
+     [](Run run, In) {
+       return figure(std::ranges::count(run.trace().all<event::Read>(), 0, &event::Read::lines));
      }},
     {"spills", "[map]",
      [](Run run, In in) { return figure(events_of<event::Spill>(run, in).size()); }},
@@ -263,6 +269,11 @@ constexpr auto kKeyFacts = std::to_array<Fact>({
      [](Run run, In in) { return figure(way_of(run, in).reducers.size()); }},
     {"hash", "key", [](Run run, In in) { return figure(first_emitted(run, in).hash & INT32_MAX); }},
     {"reducer_of", "key", [](Run run, In in) { return figure(first_emitted(run, in).partition); }},
+    {"boundary", "reducer",
+     [](Run run, In in) {
+       const std::vector<std::string_view>& starts = run.job().boundaries;
+       return Value(std::string(starts[index_in(in, std::ssize(starts), "range for reducer", 1)]));
+     }},
     {"value_list", "key",
      [](Run run, In in) {
        return Value(values_text(call_of(run, in).records.at(Place::kReduceInput)));

@@ -7,6 +7,8 @@
 
 #include "core/base/embedded.hpp"
 #include "core/base/text.hpp"
+#include "core/external/load_job.hpp"
+#include "core/input/encoding.hpp"
 #include "core/replay/phrases.hpp"
 
 namespace mrscope {
@@ -146,9 +148,14 @@ class HandoutWriter {
       write_picture(write_answer(section, number, answer_to(*question), stop.told.text),
                     stop.picture);
     } else if (written.solution) {
+      // A job file's name would say nothing on paper.
+      const std::string& job = written.solution->scenario.settings.job;
+      const bool is_code =
+          is_python_job(job) && job != lesson_.variants[written.shot.run].scenario.settings.job;
       write_answer(section, number,
                    {{words_("handout.solution")},
-                    {printable_lines(written.solution->as_written), Span::Style::kCode}},
+                    {printable_lines(is_code ? read_text_file(job) : written.solution->as_written),
+                     Span::Style::kCode}},
                    {});
     }
   }

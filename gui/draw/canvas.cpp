@@ -179,6 +179,12 @@ void Canvas::clipped(Rect rect, const std::function<void()>& draw) {
   list_->PopClipRect();
 }
 
+void Canvas::landmark(std::string_view part, Rect rect, std::string_view which) {
+  if (landmarks) {
+    landmarks->emplace_back(std::string(part).append(which.empty() ? "" : " ").append(which), rect);
+  }
+}
+
 Point Canvas::mouse() const {
   return {ImGui::GetIO().MousePos.x / scale_, ImGui::GetIO().MousePos.y / scale_};
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -97,6 +98,11 @@ class Canvas {
   /// Drawn after all else, with the mouse to itself.
   void on_top(std::function<void()> draw) { on_top_.push_back(std::move(draw)); }
   void tooltip(std::string text) { tooltip_ = std::move(text); }
+
+  /// Names a part of the picture, such as "reducer" 2, so that a lesson can point at it.
+  void landmark(std::string_view part, Rect rect, std::string_view which = "");
+  /// If set, gets them all.
+  std::optional<std::vector<Drawn>> landmarks;
 
   Pointer pointer(Rect rect) const;
   /// The same for a control that has no text of its own. `name` is its tooltip.

@@ -19,7 +19,7 @@ Theme load(std::string_view name) {
   };
   Theme theme{color("background"), color("card"),  color("raised"), color("border"),
               color("text"),       color("muted"), color("accent"), color("on_colour"),
-              color("warning"),    color("error")};
+              color("warning"),    color("error"), color("success")};
   for (int index = 0; Color& partition : theme.partitions) {
     partition = color(fmt::format("partition.{}", index++));
   }

@@ -37,6 +37,7 @@ struct Theme {
   Color on_colour;
   Color warning;
   Color error;
+  Color success;
   std::array<Color, 8> partitions;
 };
 

@@ -1,8 +1,23 @@
 #pragma once
 
+#include <map>
 #include <string>
+#include <vector>
+
+#include "core/base/file.hpp"
 
 namespace mrscope::gui {
+
+struct LessonProgress {
+  /// Where the student was last, from 0.
+  std::int64_t stop = 0;
+  bool is_done = false;
+  /// Of the answers on the last way through.
+  std::int64_t right = 0;
+  std::int64_t asked = 0;
+
+  bool operator==(const LessonProgress&) const = default;
+};
 
 /// What the window remembers, in ~/.config/mrscope/preferences.toml.
 struct Preferences {
@@ -10,6 +25,7 @@ struct Preferences {
   static Preferences load();
   /// A file that cannot be written is passed over: the window works without it.
   void save() const;
+  void add_recent(const fs::path& file);
 
   std::string theme = "dark";
   std::string language = "en";
@@ -17,6 +33,10 @@ struct Preferences {
   /// Below 1, all is drawn smaller and more of it fits.
   float zoom = 1;
   bool full_screen = false;
+  /// Of the course's lessons, by name.
+  std::map<std::string, LessonProgress> lessons;
+  /// Files that were opened, the latest first.
+  std::vector<std::string> recent;
 
   bool operator==(const Preferences&) const = default;
 };

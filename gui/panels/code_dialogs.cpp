@@ -74,11 +74,9 @@ class CodeDialog final : public Dialog {
 
 class ConsentDialog final : public Dialog {
  public:
-  explicit ConsentDialog(const Scenario& setup) {
+  ConsentDialog(const Scenario& setup, std::function<void(bool)> answer)
+      : answer_(std::move(answer)) {
     add(setup);
-    for (const Scenario& job : setup.then) {
-      add(job);
-    }
   }
 
   std::string_view title() const override { return "consent.title"; }
@@ -95,15 +93,29 @@ class ConsentDialog final : public Dialog {
     for (const bool agrees : {true, false}) {
       if (button(ui, foot.take_right(140, 8), scene.words(agrees ? "consent.yes" : "consent.no"),
                  agrees)) {
-        scene.session.answer_consent(agrees);
+        answer_(agrees);
         is_done = true;
       }
     }
   }
 
  private:
-  /// The job's name, its properties, which hold any commands, and its file's text.
+  /// Each job once: its name, its properties, which hold any commands, and its file's text.
   void add(const Scenario& job) {
+    const auto is_same = [&](const Scenario& other) {
+      return other.settings.job == job.settings.job && other.job_source == job.job_source &&
+             other.settings.properties == job.settings.properties;
+    };
+    if (!job.settings.job.empty() && std::ranges::none_of(shown_, is_same)) {
+      shown_.push_back(job);
+      add_job(job);
+    }
+    for (const Scenario& later : job.then) {
+      add(later);
+    }
+  }
+
+  void add_job(const Scenario& job) {
     add_lines("# " + job.settings.job);
     const auto add_setting = [&](const auto& setting) {
       add_lines(fmt::format("# {} = {}", setting.first, setting.second));
@@ -137,6 +149,8 @@ class ConsentDialog final : public Dialog {
     }
   }
 
+  std::function<void(bool)> answer_;
+  std::vector<Scenario> shown_;
   std::vector<std::string> lines_;
   std::int64_t first_ = 0;
 };
@@ -147,8 +161,9 @@ std::unique_ptr<Dialog> make_code_dialog(Session& session) {
   return std::make_unique<CodeDialog>(session);
 }
 
-std::unique_ptr<Dialog> make_consent_dialog(const Scenario& setup) {
-  return std::make_unique<ConsentDialog>(setup);
+std::unique_ptr<Dialog> make_consent_dialog(const Scenario& setup,
+                                            std::function<void(bool agrees)> answer) {
+  return std::make_unique<ConsentDialog>(setup, std::move(answer));
 }
 
 }  // namespace mrscope::gui

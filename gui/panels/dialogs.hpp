@@ -26,7 +26,8 @@ class Dialog {
 
 std::unique_ptr<Dialog> make_input_dialog(const Session& session);
 std::unique_ptr<Dialog> make_code_dialog(Session& session);
-std::unique_ptr<Dialog> make_consent_dialog(const Scenario& setup);
+std::unique_ptr<Dialog> make_consent_dialog(const Scenario& setup,
+                                            std::function<void(bool agrees)> answer);
 std::unique_ptr<Dialog> make_file_dialog();
 std::unique_ptr<Dialog> make_search_dialog();
 std::unique_ptr<Dialog> make_lineage_dialog();

@@ -7,7 +7,7 @@ namespace {
 class KeysDialog final : public Dialog {
  public:
   std::string_view title() const override { return "action.keys"; }
-  Point size() const override { return {920, 520}; }
+  Point size() const override { return {920, 560}; }
 
   void draw(Scene& scene, Rect area) override {
     std::vector<std::pair<std::string, std::string>> rows;
@@ -15,6 +15,7 @@ class KeysDialog final : public Dialog {
       rows.emplace_back(shortcut.label, scene.words(fmt::format("action.{}", shortcut.name)));
     }
     rows.emplace_back(fmt::format("1 … {}", view_types().size()), scene.words("action.views"));
+    rows.emplace_back("A … D, 0 … 9, Enter", scene.words("action.answer"));
     for (const std::string_view gesture : {"click", "double_click", "wheel", "drop"}) {
       rows.emplace_back(scene.words(fmt::format("mouse.{}", gesture)),
                         scene.words(fmt::format("mouse.{}_does", gesture)));

@@ -9,19 +9,24 @@
 namespace mrscope::gui {
 namespace {
 
-constexpr float kControlHeight = 28;
+constexpr float kControlHeight = 26;
 
-/// Draws a setting's name, and returns the place for its control.
-Rect labelled(Scene& scene, Rect& bar, const std::string& name, float width) {
-  bar.take_left(scene.ui.text(bar, name, scene.ui.label().sized(12.5F).in(scene.theme.muted)), 6);
-  return bar.take_left(width, 12).centered(width, kControlHeight);
+/// Draws a setting's name, and returns the place for its control below that. Side by side they
+/// would leave no room for the tabs.
+Rect labelled(Scene& scene, Rect& bar, std::string_view setting, float width) {
+  const std::string name = scene.words(fmt::format("setting.{}", setting));
+  const Ink ink = scene.ui.muted().centered();
+  Rect place = bar.take_left(std::max(width, scene.ui.width(name, ink)), 12).inset(0, 3);
+  scene.ui.landmark("setting", place.inset(-1, 1), setting);
+  scene.ui.text(place.take_top(15), name, ink);
+  return place.take_top(kControlHeight).centered(width, kControlHeight);
 }
 
 void draw_count(Scene& scene, Rect& bar, std::string_view option, std::int64_t value,
                 std::int64_t least) {
   const std::string name = scene.words(fmt::format("setting.{}", option));
-  const Stepped stepped = stepper(scene.ui, labelled(scene, bar, name, value < 1000 ? 70 : 84),
-                                  name, fmt::to_string(value));
+  const Stepped stepped =
+      stepper(scene.ui, labelled(scene, bar, option, 84), name, fmt::to_string(value));
   if (stepped.typed || (stepped.direction != 0 && value + stepped.direction >= least)) {
     scene.session.set(option, stepped.typed.value_or(fmt::to_string(value + stepped.direction)));
   }
@@ -42,8 +47,8 @@ void draw_settings(Scene& scene, Rect& bar, const Act& act) {
   Session& session = scene.session;
   const Settings& settings = session.settings();
   const event::Job& job = scene.replay.job();
-  dropdown(scene.ui, bar.take_left(132, 12).centered(132, kControlHeight),
-           scene.words("setting.job"), printable(fs::path(settings.job).filename().native()), [&] {
+  dropdown(scene.ui, labelled(scene, bar, "job", 150), scene.words("setting.job"),
+           printable(fs::path(settings.job).filename().native()), [&] {
              std::vector<MenuItem> items;
              for (const Job& each : built_in_jobs()) {
                const std::string about = "job." + each.name;
@@ -59,17 +64,16 @@ void draw_settings(Scene& scene, Rect& bar, const Act& act) {
   draw_count(scene, bar, "reducers", is_bulk_load(scene.trace) ? job.reducers : settings.reducers,
              0);
 
-  const std::string combiner = scene.words("setting.combiner");
   const auto known = std::ranges::find(built_in_jobs(), settings.job, &Job::name);
   const bool has_combiner = known == built_in_jobs().end() || known->make_combiner;
   const bool combines = has_combiner && settings.combiner.value_or(job.combiner);
-  if (toggle(scene.ui, labelled(scene, bar, combiner, 34), combines,
+  if (toggle(scene.ui, labelled(scene, bar, "combiner", 34), combines,
              scene.words(has_combiner ? "control.combiner" : "control.no_combiner")) &&
       has_combiner) {
     session.set("combiner", combines ? "false" : "true");
   }
   const std::string buffer = scene.words("setting.buffer");
-  const Stepped stepped = stepper(scene.ui, labelled(scene, bar, buffer, 96), buffer,
+  const Stepped stepped = stepper(scene.ui, labelled(scene, bar, "buffer", 104), buffer,
                                   format_size(settings.buffer_bytes));
   if (stepped.typed || stepped.direction != 0) {
     session.set("buffer", stepped.typed.value_or(fmt::to_string(
@@ -106,6 +110,21 @@ void draw_tabs(Scene& scene, Rect bar, std::string_view current_view) {
   }
 }
 
+void draw_home_button(Scene& scene, Rect rect, const Act& act) {
+  const Pointer pointer = scene.ui.control(rect, scene.words("action.gallery"));
+  if (pointer.hovered) {
+    scene.ui.fill(rect.inset(-4, 0), scene.theme.raised, 6);
+  }
+  const Point grid = rect.take_left(18, 7).center();
+  for (const Point corner : {Point{-8, -8}, Point{1, -8}, Point{-8, 1}, Point{1, 1}}) {
+    scene.ui.fill({grid.x + corner.x, grid.y + corner.y, 7, 7}, scene.theme.accent, 1.5F);
+  }
+  scene.ui.text(rect, "mrscope", scene.ui.title().sized(18));
+  if (pointer.clicked) {
+    act(Action::kGallery);
+  }
+}
+
 std::vector<MenuItem> menu_items(const Scene& scene, const Act& act) {
   std::vector<MenuItem> items;
   for (const Shortcut& shortcut : shortcuts()) {
@@ -123,9 +142,10 @@ void draw_top_bar(Scene& scene, Rect area, std::string_view current_view, const 
   Canvas& ui = scene.ui;
   ui.fill(area, scene.theme.card);
   area = area.inset(16, 0);
-  area.take_left(ui.text(area, "mrscope", ui.title().sized(17)), 14);
-  if (button(ui, area.take_left(54, 6).centered(54, kControlHeight),
-             scene.words("setting.input"))) {
+  draw_home_button(scene, area.take_left(112, 8).centered(112, 34), act);
+  const Rect input = area.take_left(60, 12).inset(0, 4).take_bottom(kControlHeight);
+  ui.landmark("setting", input, "input");
+  if (button(ui, input, scene.words("setting.input"))) {
     act(Action::kInput);
   }
   draw_settings(scene, area, act);

@@ -55,18 +55,19 @@ void draw_into_memory(PixelSize size) {
 
 }  // namespace
 
-void Picture::save_png(const fs::path& path) const {
+std::string Picture::png(Effort effort) const {
   png_image image{.version = PNG_IMAGE_VERSION,
                   .width = static_cast<png_uint_32>(size.width),
                   .height = static_cast<png_uint_32>(size.height),
                   .format = PNG_FORMAT_RGB,
-                  .flags = PNG_IMAGE_FLAG_FAST};
+                  .flags = effort == Effort::kQuickest ? PNG_IMAGE_FLAG_FAST : 0U};
   std::string file(PNG_IMAGE_PNG_SIZE_MAX(image), '\0');
   png_alloc_size_t length = file.size();
   if (png_image_write_to_memory(&image, file.data(), &length, 0, pixels.data(), 0, nullptr) == 0) {
-    throw Error("cannot write {}: {}", path.native(), image.message);
+    throw Error("cannot make a PNG: {}", image.message);
   }
-  write_file(path, Bytes(file).substr(0, length));
+  file.resize(length);
+  return file;
 }
 
 GlWindow::GlWindow(Kind kind, PixelSize size) : kind_(kind), size_(size) {

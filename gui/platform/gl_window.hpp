@@ -15,10 +15,13 @@ struct PixelSize {
 
 /// RGB, three bytes a pixel, top row first.
 struct Picture {
+  enum class Effort : std::uint8_t { kQuickest, kSmallest };
+
   PixelSize size;
   std::string pixels;
 
-  void save_png(const fs::path& path) const;
+  std::string png(Effort effort) const;
+  void save_png(const fs::path& path) const { write_file(path, png(Effort::kQuickest)); }
 };
 
 /// An OpenGL context with ImGui drawing into it: a window on the screen, or one that is only

@@ -28,12 +28,50 @@ std::int64_t parse_step(const std::string& text, const Story& story) {
 
 std::shared_ptr<const Run> load_run(const fs::path& path, bool is_trusted,
                                     const std::atomic<bool>& cancel) {
+  if (const auto entry = fs::exists(path) ? std::nullopt : find_in_course(path.native())) {
+    return Run::make(load_from_course(*entry).variants.front().scenario, {.cancel = &cancel});
+  }
   if (kind_of_source(path) != SourceKind::kScenario) {
     return Run::from_trace(path);
   }
   Scenario scenario = load_scenario(path);
   scenario.trusted = is_trusted;
   return Run::make(scenario, {.cancel = &cancel});
+}
+
+std::optional<LessonSource> find_lesson(const WindowArguments& arguments) {
+  const std::string& source = arguments.source;
+  std::optional<LessonSource> found;
+  const bool is_file = fs::exists(source);
+  if (const auto entry = is_file ? std::nullopt : find_in_course(source)) {
+    found = {load_from_course(*entry), entry};
+  } else if (is_file && kind_of_source(source) == SourceKind::kScenario) {
+    found =
+        load_lesson(source).transform([](const Lesson& lesson) { return LessonSource{lesson}; });
+  }
+  if (!arguments.stop.empty() && (!found || has_run_flags(arguments))) {
+    throw Refusal(
+        "{}", found
+                  ? "a stop says what to show by itself, so --stop takes no --step, --view or --key"
+                  : "--stop is for a lesson, which is a scenario with [[stop]] in it");
+  }
+  return found;
+}
+
+std::size_t parse_stop(std::string_view text, const Lesson& lesson) {
+  const auto stop = parse_number<std::size_t>(text.empty() ? "1" : text.substr(0, text.find('?')));
+  if (!stop || *stop < 1 || *stop > lesson.stops.size()) {
+    throw Refusal("--stop must be from 1 to {}, not \"{}\"", lesson.stops.size(), text);
+  }
+  return *stop - 1;
+}
+
+void open_lesson(App& app, LessonSource source, std::optional<std::size_t> stop) {
+  if (source.entry) {
+    app.start_lesson(*source.entry, stop);
+  } else {
+    app.start_lesson(std::move(source.lesson), stop.value_or(0));
+  }
 }
 
 PixelSize parse_pixel_size(const std::string& text, PixelSize by_default) {
@@ -60,14 +98,24 @@ std::optional<Stage> parse_stage(std::string_view name) {
                                : std::nullopt;
 }
 
-void stage_app(App& app, const WindowArguments& arguments, const std::atomic<bool>& cancel) {
-  Session& session = app.session;
+void choose_look(App& app, const WindowArguments& arguments) {
   if (!arguments.theme.empty()) {
     app.preferences.theme = arguments.theme;
   }
   if (!arguments.language.empty()) {
     app.preferences.language = arguments.language;
   }
+}
+
+bool has_run_flags(const WindowArguments& arguments) {
+  return !(arguments.view + arguments.step + arguments.key + arguments.clock + arguments.pin +
+           arguments.round)
+              .empty();
+}
+
+void stage_app(App& app, const WindowArguments& arguments, const std::atomic<bool>& cancel) {
+  Session& session = app.session;
+  choose_look(app, arguments);
   if (!arguments.view.empty()) {
     app.show_view(arguments.view);
   }

@@ -102,12 +102,28 @@ ExitStatus render(const WindowArguments& arguments) {
   const std::atomic<bool>& interrupted = catch_interrupts();
   std::string extension;
   to_lower_case(fs::path(arguments.output).extension().native(), extension);
-  if (extension != ".png" && extension != ".gif" && extension != ".mp4") {
-    throw Refusal("the output must end in .png, .gif or .mp4, and {} does not", arguments.output);
+  std::optional<LessonSource> lesson = find_lesson(arguments);
+  const bool is_handout = arguments.output.empty() || extension == ".html";
+  if (is_handout && (!lesson || has_run_flags(arguments) || !arguments.stop.empty())) {
+    throw Refusal(
+        "name the picture or the video to write, as in -o run.png. A handout (.html) is of a whole "
+        "lesson: `mrscope lessons` lists them");
   }
-  if (const fs::path folder = fs::absolute(arguments.output).parent_path();
+  if (!is_handout && extension != ".png" && extension != ".gif" && extension != ".mp4") {
+    throw Refusal("the output must end in .png, .gif, .mp4 or .html, and {} does not",
+                  arguments.output);
+  }
+  if (const fs::path folder = (fs::current_path() / arguments.output).parent_path();
       !fs::is_directory(folder)) {
     throw Refusal("cannot write {}: there is no folder {}", arguments.output, folder.native());
+  }
+  if (!arguments.stop.empty() && extension != ".png") {
+    throw Refusal("a stop is one picture, so with --stop the output must end in .png");
+  }
+  if (is_handout || !arguments.stop.empty()) {
+    print_result(printable(render_lesson(*lesson, arguments, is_handout, interrupted).native()) +
+                 '\n');
+    return kExitDone;
   }
   const bool is_still = extension == ".png";
   const PixelSize size =

@@ -38,6 +38,9 @@ class WindowLoop {
       glfwSwapBuffers(window_.handle());
       follow_preferences();
     }
+    if (!saved_.recent.empty()) {
+      saved_.save();  // with the file that the command line named
+    }
   }
 
  private:
@@ -126,21 +129,50 @@ class WindowLoop {
   PixelSize windowed_;
 };
 
+/// The gallery, and in front of it a lesson if one was named.
+void view_course(std::optional<LessonSource> source, const WindowArguments& arguments,
+                 PixelSize size, const std::atomic<bool>& interrupted) {
+  const std::optional<std::size_t> stop =
+      arguments.stop.empty() ? std::nullopt
+                             : std::optional(parse_stop(arguments.stop, source->lesson));
+  GlWindow window(GlWindow::Kind::kOnScreen, size);
+  App app(Run::make(demo_scenario()), Preferences::load());
+  choose_look(app, arguments);
+  app.show_gallery();
+  if (source) {
+    if (arguments.trust) {
+      source->lesson.trust();
+    }
+    if (!source->entry) {
+      app.preferences.add_recent(arguments.source);
+    }
+    open_lesson(app, std::move(*source), stop);
+  }
+  WindowLoop(window, app).run(interrupted);
+}
+
 }  // namespace
 
 ExitStatus view(const WindowArguments& arguments) {
   const std::atomic<bool>& interrupted = catch_interrupts();
   const std::string& source = arguments.source;
-  if (!source.empty() && !fs::exists(source)) {
-    throw Refusal("there is no {}. Give a trace, an output folder, a scenario or a text file",
-                  source);
+  std::optional<LessonSource> lesson = find_lesson(arguments);
+  if (!source.empty() && !lesson && !fs::exists(source)) {
+    throw Refusal(
+        "there is no {}. Give a trace, an output folder, a scenario, a text file, or a lesson that "
+        "`mrscope lessons` lists",
+        source);
   }
   const PixelSize size = parse_pixel_size(arguments.size, {});
+  if ((source.empty() || lesson) && !has_run_flags(arguments)) {
+    view_course(std::move(lesson), arguments, size, interrupted);
+    return kExitDone;
+  }
   // What needs a question first, or may take long, is opened from inside the window.
-  const SourceKind kind = source.empty() ? SourceKind::kScenario : kind_of_source(source);
+  const SourceKind kind = source.empty() || lesson ? SourceKind::kScenario : kind_of_source(source);
   const bool opens_later = kind == SourceKind::kInput || kind == SourceKind::kJob ||
-                           (!source.empty() && kind == SourceKind::kScenario && !arguments.trust &&
-                            runs_user_code(load_scenario(source)));
+                           (fs::exists(source) && kind == SourceKind::kScenario &&
+                            !arguments.trust && runs_user_code(load_scenario(source)));
   const std::shared_ptr<const Run> run = source.empty() || opens_later
                                              ? Run::make(demo_scenario())
                                              : load_run(source, arguments.trust, interrupted);
@@ -148,6 +180,9 @@ ExitStatus view(const WindowArguments& arguments) {
   GlWindow window(GlWindow::Kind::kOnScreen, size);
   App app(run, Preferences::load());
   stage_app(app, arguments, interrupted);
+  if (fs::exists(source)) {
+    app.preferences.add_recent(source);
+  }
   if (opens_later) {
     app.session.open({source});
   } else if (arguments.step.empty()) {

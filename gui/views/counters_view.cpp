@@ -41,24 +41,22 @@ class CountersView final : public View {
     ui.text(heads.arithmetic, words("counters.arithmetic"), ui.muted());
 
     const CounterSheet& sheet = scene.session.counters();
-    const Counters at_end = event::counters_of(scene.trace.end().counters);
-    const Counters before = scene.moment.time || scene.moment.step == 0
-                                ? sheet.total()
-                                : counters_at(scene.replay, {scene.moment.step - 1});
+    catch_up(scene, sheet);
     const std::vector<CounterInfo> hadoops = reported_counters(scene.replay.job().reducers);
-    const std::int64_t rows = std::ssize(hadoops) + std::ssize(at_end.own());
+    const std::int64_t rows = std::ssize(hadoops) + std::ssize(at_end_.own());
     const float height = std::clamp((area.h / static_cast<float>(rows)) - 0.01F, 26.0F, 44.0F);
     scrolling_rows(ui, area, height, rows, first_row_, [&](std::int64_t index, Rect row) {
       const bool is_hadoops = index < std::ssize(hadoops);
       const std::string_view name =
           is_hadoops ? hadoops[index].name
-                     : std::next(at_end.own().begin(), index - std::ssize(hadoops))->first;
+                     : std::next(at_end_.own().begin(), index - std::ssize(hadoops))->first;
       const std::int64_t now = sheet.total().find(name).value_or(0);
-      const std::int64_t added = now - before.find(name).value_or(0);
+      const std::int64_t added = now - before_.find(name).value_or(0);
       ui.fill({row.x, row.y, row.w, 1}, scene.theme.raised);
       if (added != 0) {
         ui.fill(row.inset(-6, 2), scene.theme.raised, 5);
       }
+      ui.landmark("counter", row.inset(-6, 2), name);
       Cells cells(row);
       ui.text(cells.name, is_hadoops ? words(fmt::format("counter.{}", name)) : printable(name),
               ui.label().bold().sized(13.5F));
@@ -71,14 +69,13 @@ class CountersView final : public View {
       const Rect track = cells.bar.centered(cells.bar.w, 5);
       ui.fill(track, scene.theme.border, 2);
       ui.fill({track.x, track.y,
-               track.w * std::min(1.0F, share(now, at_end.find(name).value_or(0))), track.h},
+               track.w * std::min(1.0F, share(now, at_end_.find(name).value_or(0))), track.h},
               scene.theme.accent, 2);
-      ui.text(cells.end, format_count(at_end.find(name).value_or(0)),
+      ui.text(cells.end, format_count(at_end_.find(name).value_or(0)),
               ui.code().sized(12).in(scene.theme.muted).right());
       ui.text(cells.meaning, words(is_hadoops ? fmt::format("counts.{}", name) : "counts.own"),
               ui.label().in(scene.theme.muted));
-      ui.text(cells.arithmetic, is_hadoops ? sheet.arithmetic(hadoops[index].counter, words) : "",
-              ui.label());
+      ui.text(cells.arithmetic, is_hadoops ? arithmetic_[index] : "", ui.label());
       if (ui.pointer(cells.name).hovered) {
         ui.tooltip(printable(name));
       }
@@ -86,6 +83,25 @@ class CountersView final : public View {
   }
 
  private:
+  void catch_up(const Scene& scene, const CounterSheet& sheet) {
+    if (const std::tuple now(scene.session.run(), scene.moment, &scene.words);
+        std::exchange(shown_, now) == now) {
+      return;
+    }
+    at_end_ = event::counters_of(scene.trace.end().counters);
+    before_ = scene.moment.time || scene.moment.step == 0
+                  ? sheet.total()
+                  : counters_at(scene.replay, {scene.moment.step - 1});
+    arithmetic_.clear();
+    for (const CounterInfo& info : reported_counters(scene.replay.job().reducers)) {
+      arithmetic_.push_back(sheet.arithmetic(info.counter, scene.words));
+    }
+  }
+
+  std::tuple<std::shared_ptr<const Run>, Moment, const Words*> shown_;
+  Counters at_end_;
+  Counters before_;
+  std::vector<std::string> arithmetic_;
   std::int64_t first_row_ = 0;
 };
 

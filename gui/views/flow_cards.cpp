@@ -114,46 +114,27 @@ void mark_if_lit(Scene& scene, const FlowRow& row, const RowTotals& totals,
   }
 }
 
-/// How uneven the partitions are: the records of each reducer, beside the mean and the most.
-struct Loads {
-  explicit Loads(const Replay& replay) : replay(replay) {
-    for (std::int64_t reducer = 0; reducer < replay.job().reducers; ++reducer) {
-      most = std::max(most, of(reducer));
-      mean += share(of(reducer), replay.job().reducers);
-    }
+/// "empty", "2.4× mean" or nothing.
+std::string load_warning(const Loads& loads, const FlowRow& row, const Words& words) {
+  constexpr float kSkewed = 1.75F;
+  const auto of_row = std::span(loads.records).subspan(row.first, row.end - row.first);
+  const std::int64_t empty = std::ranges::count(of_row, 0);
+  const std::int64_t heaviest = std::ranges::max(of_row);
+  if (share(heaviest, loads.mean) >= kSkewed && (empty == 0 || heaviest == loads.most)) {
+    return words("flow.skewed", {{"times", fmt::format("{:.1f}", share(heaviest, loads.mean))}});
   }
-  std::int64_t of(std::int64_t reducer) const {
-    return replay.traffic(reducer, 0, INT64_MAX).records;
-  }
-
-  /// "empty", "2.4× mean" or nothing.
-  std::string warning(const FlowRow& row, const Words& words) const {
-    constexpr float kSkewed = 1.75F;
-    std::int64_t empty = 0;
-    std::int64_t heaviest = 0;
-    for (std::int64_t reducer = row.first; reducer < row.end; ++reducer) {
-      empty += of(reducer) == 0 ? 1 : 0;
-      heaviest = std::max(heaviest, of(reducer));
-    }
-    if (share(heaviest, mean) >= kSkewed && (empty == 0 || heaviest == most)) {
-      return words("flow.skewed", {{"times", fmt::format("{:.1f}", share(heaviest, mean))}});
-    }
-    return empty == 0 ? ""
-                      : words(row.is_folded() ? "flow.some_empty" : "flow.empty", {{"n", empty}});
-  }
-
-  const Replay& replay;
-  std::int64_t most = 0;
-  float mean = 0;
-};
+  return empty == 0 ? ""
+                    : words(row.is_folded() ? "flow.some_empty" : "flow.empty", {{"n", empty}});
+}
 
 /// A bar for each reducer of a closed row, all on one scale.
 void draw_load_bars(Scene& scene, Rect rect, const FlowRow& row, const Loads& loads) {
   if (!row.is_folded()) {
     const Rect track = rect.centered(rect.w, 7);
     scene.ui.fill(track, scene.theme.raised, 3);
-    scene.ui.fill({track.x, track.y, track.w * share(loads.of(row.first), loads.most), track.h},
-                  scene.theme.partition(row.first), 3);
+    scene.ui.fill(
+        {track.x, track.y, track.w * share(loads.records[row.first], loads.most), track.h},
+        scene.theme.partition(row.first), 3);
     return;
   }
   const std::int64_t in_bar =
@@ -163,7 +144,7 @@ void draw_load_bars(Scene& scene, Rect rect, const FlowRow& row, const Loads& lo
   for (std::int64_t first = row.first; first < row.end; first += in_bar) {
     std::int64_t load = 0;
     for (std::int64_t reducer = first; reducer < std::min(first + in_bar, row.end); ++reducer) {
-      load = std::max(load, loads.of(reducer));
+      load = std::max(load, loads.records[reducer]);
     }
     Rect bar = rect.take_left(pitch * 0.75F, pitch * 0.25F);
     scene.ui.fill(bar, scene.theme.raised);
@@ -172,6 +153,14 @@ void draw_load_bars(Scene& scene, Rect rect, const FlowRow& row, const Loads& lo
 }
 
 }  // namespace
+
+Loads::Loads(const Replay& replay) {
+  for (std::int64_t reducer = 0; reducer < replay.job().reducers; ++reducer) {
+    records.push_back(replay.traffic(reducer, 0, INT64_MAX).records);
+    most = std::max(most, records.back());
+    mean += share(records.back(), replay.job().reducers);
+  }
+}
 
 FlowColumns::FlowColumns(Rect area, bool has_reducers) {
   const float unit = area.w / 1248;
@@ -267,10 +256,10 @@ void draw_map_cards(Scene& scene, const FlowColumns& columns, const FlowRow& row
   }
 }
 
-void draw_reducer_cards(Scene& scene, const FlowColumns& columns, const FlowRow& row) {
+void draw_reducer_cards(Scene& scene, const FlowColumns& columns, const FlowRow& row,
+                        const Loads& loads) {
   Canvas& ui = scene.ui;
   const RowTotals totals(scene, row, TaskKind::kReduce);
-  const Loads loads(scene.replay);
   const Rect card = row.in(columns.reduce);
   const Color color = row.is_folded() ? scene.theme.accent : scene.theme.partition(row.first);
   const std::string name = row_name(scene, row, "reducer");
@@ -291,7 +280,7 @@ void draw_reducer_cards(Scene& scene, const FlowColumns& columns, const FlowRow&
   // Loads are known once the maps are done.
   if (scene.moment.time ? totals.counters[kShuffledMaps] > 0
                         : scene.moment.step >= scene.replay.story().begin(Stage::kShuffle) - 1) {
-    const std::string warning = loads.warning(row, scene.words);
+    const std::string warning = load_warning(loads, row, scene.words);
     const Ink ink = ui.muted().bold().in(scene.theme.warning);
     head.take_left(row.is_open()     ? ui.width(name, ui.label().bold()) + 10
                    : row.is_folded() ? 108
@@ -300,7 +289,7 @@ void draw_reducer_cards(Scene& scene, const FlowColumns& columns, const FlowRow&
       ui.text(head, warning, ink);
     } else {
       const Rect figure = head.take_right(66, 4);
-      const std::string records = row.is_folded() ? "" : format_count(loads.of(row.first));
+      const std::string records = row.is_folded() ? "" : format_count(loads.records[row.first]);
       ui.text(figure, warning.empty() ? records : warning,
               (warning.empty() ? ui.muted() : ink).right());
       draw_load_bars(scene, head.inset(0, 4), row, loads);

@@ -14,27 +14,8 @@ struct Ribbon {
   RibbonEnds ends;
 };
 
-/// The maps that sent records of the lit key, each with the reducer that it sent them to.
-std::vector<std::pair<std::int64_t, std::int64_t>> lit_transfers(const Scene& scene) {
-  constexpr std::int64_t kQuickToSearch = 5000;
-  std::vector<std::pair<std::int64_t, std::int64_t>> transfers;
-  const auto add = [&](const Lineage& lineage) {
-    for (const Lineage::InTask& map : lineage.maps) {
-      transfers.emplace_back(map.task.index,
-                             map.records.at(event::Place::kEmitted).front()->partition);
-    }
-  };
-  if (const Lineage* const selected = scene.session.lineage()) {
-    add(*selected);
-  } else if (scene.key && scene.replay.job().detailed &&
-             std::ssize(scene.trace.all<event::Record>()) < kQuickToSearch) {
-    add(follow_key(scene.replay, *scene.key, {}));
-  }
-  return transfers;
-}
-
 std::vector<Ribbon> measure(const Scene& scene, std::span<const FlowRow> maps,
-                            std::span<const FlowRow> reducers) {
+                            std::span<const FlowRow> reducers, const Lineage* lit) {
   std::vector<Ribbon> ribbons(maps.size() * reducers.size());
   for (std::size_t to = 0; to < reducers.size(); ++to) {
     for (std::int64_t reducer = reducers[to].first; reducer < reducers[to].end; ++reducer) {
@@ -51,7 +32,10 @@ std::vector<Ribbon> measure(const Scene& scene, std::span<const FlowRow> maps,
       }
     }
   }
-  for (const auto& [map, reducer] : lit_transfers(scene)) {
+  for (const Lineage::InTask& sender :
+       lit != nullptr ? std::span(lit->maps) : std::span<const Lineage::InTask>()) {
+    const std::int64_t map = sender.task.index;
+    const std::int64_t reducer = sender.records.at(event::Place::kEmitted).front()->partition;
     const auto from =
         std::ranges::find_if(maps, [&](const FlowRow& row) { return row.holds(map); });
     const auto to =
@@ -110,11 +94,11 @@ void stack(std::vector<Ribbon>& ribbons, Rect column, std::span<const FlowRow> m
 }  // namespace
 
 std::optional<RibbonEnds> draw_ribbons(Scene& scene, Rect column, std::span<const FlowRow> maps,
-                                       std::span<const FlowRow> reducers) {
+                                       std::span<const FlowRow> reducers, const Lineage* lit) {
   if (maps.empty() || reducers.empty()) {
     return std::nullopt;
   }
-  std::vector<Ribbon> ribbons = measure(scene, maps, reducers);
+  std::vector<Ribbon> ribbons = measure(scene, maps, reducers, lit);
   stack(ribbons, column, maps, reducers);
   const auto is_current = [&](const Ribbon& ribbon) {
     return !scene.moment.time && scene.step.kind == StepKind::kFetch &&

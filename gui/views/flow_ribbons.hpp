@@ -11,6 +11,6 @@ using RibbonEnds = std::pair<Point, Point>;
 /// The shuffle: a ribbon from each row of maps to each row of reducers, as thick as its records.
 /// Returns the ends of the one that this step's fetch travels on, if that is in sight.
 std::optional<RibbonEnds> draw_ribbons(Scene& scene, Rect column, std::span<const FlowRow> maps,
-                                       std::span<const FlowRow> reducers);
+                                       std::span<const FlowRow> reducers, const Lineage* lit);
 
 }  // namespace mrscope::gui

@@ -5,6 +5,7 @@
 #include "gui/views/flow_lines.hpp"
 #include "gui/views/flow_records.hpp"
 #include "gui/views/flow_ribbons.hpp"
+#include "gui/views/lit_lineage.hpp"
 
 namespace mrscope::gui {
 namespace {
@@ -32,8 +33,8 @@ class FlowFrame {
             std::span<const FlowRow> reducers)
       : scene_(scene), columns_(columns), maps_(maps), reducers_(reducers) {}
 
-  void draw() {
-    ribbon_ = draw_ribbons(scene_, columns_.shuffle, maps_, reducers_);
+  void draw(const Loads& loads, const Lineage* lit) {
+    ribbon_ = draw_ribbons(scene_, columns_.shuffle, maps_, reducers_, lit);
     for (const FlowRow& row : maps_) {
       draw_map_cards(scene_, columns_, row);
       if (row.is_open()) {
@@ -41,7 +42,7 @@ class FlowFrame {
       }
     }
     for (const FlowRow& row : reducers_) {
-      draw_reducer_cards(scene_, columns_, row);
+      draw_reducer_cards(scene_, columns_, row, loads);
       if (row.is_open()) {
         draw_reducer_records(row);
       }
@@ -252,7 +253,13 @@ class FlowView final : public View {
         reducer_side.take_left(job.reducers > 0 ? columns.shuffle.center().x - area.x : area.w);
     const std::vector<FlowRow> maps = maps_.lay_out(job.maps, area);
     const std::vector<FlowRow> reducers = reducers_.lay_out(job.reducers, area);
-    scene.ui.clipped(area.inset(-2, -1), [&] { FlowFrame(scene, columns, maps, reducers).draw(); });
+    if (std::exchange(run_, scene.session.run()) != scene.session.run()) {
+      loads_.emplace(scene.replay);
+    }
+    scene.ui.clipped(area.inset(-2, -1), [&] {
+      FlowFrame(scene, columns, maps, reducers).draw(*loads_, lit_.of(scene, kQuickToSearch));
+    });
+    mark_landmarks(scene, columns, maps, reducers);
     steer(scene, maps_, map_side, maps, TaskKind::kMap);
     steer(scene, reducers_, reducer_side, reducers, TaskKind::kReduce);
 
@@ -265,6 +272,25 @@ class FlowView final : public View {
   }
 
  private:
+  static constexpr std::size_t kQuickToSearch = 5000;
+
+  static void mark_landmarks(Scene& scene, const FlowColumns& columns,
+                             std::span<const FlowRow> maps, std::span<const FlowRow> reducers) {
+    const auto mark = [&](std::string_view part, Rect column, std::span<const FlowRow> rows) {
+      for (const FlowRow& row : rows) {
+        scene.ui.landmark(part, row.in(column), row.is_folded() ? "" : fmt::to_string(row.first));
+      }
+    };
+    if (scene.ui.landmarks) {
+      mark("input", columns.input, maps);
+      mark("map", columns.map, maps);
+      mark("sort", columns.sort, reducers.empty() ? reducers : maps);
+      mark("shuffle", columns.shuffle, reducers);
+      mark("reducer", columns.reduce, reducers);
+      mark("output", columns.output, reducers.empty() ? maps : reducers);
+    }
+  }
+
   /// The wheel zooms, dragging scrolls, and a click opens a row or selects its task.
   static void steer(Scene& scene, FlowLanes& lanes, Rect side, std::span<const FlowRow> rows,
                     TaskKind kind) {
@@ -294,6 +320,9 @@ class FlowView final : public View {
   FlowLanes maps_;
   FlowLanes reducers_;
   std::int64_t followed_step_ = -1;
+  std::shared_ptr<const Run> run_;
+  std::optional<Loads> loads_;
+  LitLineage lit_;
 };
 
 }  // namespace

@@ -6,6 +6,8 @@
 #include "core/base/text.hpp"
 #include "core/replay/phrases.hpp"
 #include "gui/views/chip.hpp"
+#include "gui/views/table_items.hpp"
+#include "gui/views/table_source.hpp"
 
 namespace mrscope::gui {
 namespace {
@@ -14,33 +16,8 @@ using event::TableAction;
 using event::TableStep;
 using Region = TableState::Region;
 
-constexpr float kItemHeight = 20;
-constexpr float kItemGap = 3;
 constexpr float kCardGap = 8;
 constexpr float kNarrowestCard = 84;
-
-bool is_load(const TableStep& step) {
-  return step.action == TableAction::kLoad || step.action == TableAction::kLoadPiece;
-}
-
-/// Places for a list's items, downwards. If they do not all fit, the oldest share the first place.
-struct Stack {
-  Stack(Rect area, std::size_t items)
-      : area(area),
-        places(static_cast<std::size_t>(
-            std::max((area.h + kItemGap) / (kItemHeight + kItemGap), 1.0F))),
-        hidden(items > places ? items - places + 1 : 0) {}
-
-  Rect place(std::size_t item) const {
-    const std::size_t row = item < hidden ? 0 : item - hidden + (hidden > 0 ? 1 : 0);
-    return {area.x, area.y + (static_cast<float>(row) * (kItemHeight + kItemGap)), area.w,
-            kItemHeight};
-  }
-
-  Rect area;
-  std::size_t places;
-  std::size_t hidden;
-};
 
 /// The parts of one region's card.
 struct Card {
@@ -84,11 +61,8 @@ class RegionPicture {
                  words_(table_.bulk ? "table.by_bulk" : "table.by_puts",
                         {{"regions", words_.count(std::ssize(now_.regions), "region")},
                          {"bytes", format_size(now_.written.total())}}));
-    Rect source = area.take_top(54, 4);
-    ui_.fill(source, theme_.background, 6);
-    source = source.inset(8, 4);
-    const Rect heading = source.take_top(20, 2);
-    source_ = source.take_top(kItemHeight);
+    const Rect strip = area.take_top(54, 4);
+    ui_.landmark("regions", area.inset(-4, 0));
     axis_ = area.take_top(26, 2);
     area.take_bottom(4);
     cards_ = area;
@@ -101,11 +75,8 @@ class RegionPicture {
     } else {
       draw_bars();
     }
-    if (table_.bulk) {
-      draw_waiting_files(heading);
-    } else {
-      draw_log(heading);
-    }
+    source_ = table_.bulk ? draw_waiting_files(scene_, strip, to_come_, current_)
+                          : draw_log(scene_, strip, now_, current_);
     if (is_moving() && card_at(0, now_).w >= kNarrowestCard) {
       draw_motion();
     }
@@ -116,7 +87,6 @@ class RegionPicture {
   bool is_now(TableAction action) const {
     return current_ != nullptr && current_->action == action;
   }
-  Color colour_of(const TableStep& step) const { return theme_.partition(step.task.index); }
 
   Rect card_at(std::size_t at, const TableState& state) const {
     const float pitch = (cards_.w + kCardGap) / static_cast<float>(state.regions.size());
@@ -205,7 +175,7 @@ class RegionPicture {
       const TableState::Steps sorted = by_row(region.memstore, stack.hidden);
       for (std::size_t put = stack.hidden; put < sorted.size(); ++put) {
         if (sorted[put] != current_ || !is_moving()) {
-          draw_put(stack.place(put), *sorted[put]);
+          draw_put(scene_, stack.place(put), *sorted[put]);
         }
       }
     }
@@ -221,7 +191,8 @@ class RegionPicture {
     for (std::size_t file = stack.hidden; file < region.files.size(); ++file) {
       const TableStep& step = *region.files[file];
       if (&step != current_ || !is_moving() || !is_load(step)) {
-        draw_file(stack.place(file), step, &step == current_ ? eased(scene_.motion, 0.5F) : 1);
+        draw_file(scene_, stack.place(file), step, &step == current_,
+                  &step == current_ ? eased(scene_.motion, 0.5F) : 1);
       }
     }
   }
@@ -254,48 +225,6 @@ class RegionPicture {
     return puts;
   }
 
-  void draw_put(Rect rect, const TableStep& put, float opacity = 1) {
-    if (put.puts == 1) {
-      draw_chip(scene_, rect,
-                {visible_key(put.row), fmt::format("r{}", put.task.index),
-                 key_of_put(scene_.replay, put).value_or(std::string(put.row)), put.task.index,
-                 put.task.index},
-                opacity);
-    } else {
-      draw_box(rect, words_.count(put.puts, "put"), fmt::format("r{}", put.task.index),
-               theme_.soft(colour_of(put)), opacity);
-    }
-  }
-
-  void draw_box(Rect rect, std::string_view name, std::string_view remark, Color surface,
-                float opacity) {
-    ui_.fill(rect, surface.faded(opacity), 4);
-    const Ink ink = ui_.label().sized(12).in(theme_.text.faded(opacity));
-    rect = rect.inset(6, 0);
-    rect.take_left(ui_.text(rect, name, ink.bold()), 4);
-    if (ui_.width(remark, ink) <= rect.w) {
-      ui_.text(rect, remark, ink.right());
-    }
-  }
-
-  void draw_file(Rect rect, const TableStep& file, float opacity = 1) {
-    const std::string name =
-        words_(file.shared ? "table.file_part" : "table.file", {{"n", file.outputs.front()}});
-    const std::string size = (file.shared ? "≈" : "") + format_size(file.bytes);
-    draw_box(rect, is_load(file) ? fmt::format("{} · r{}", name, file.task.index) : name, size,
-             is_load(file) ? theme_.soft(colour_of(file))
-             : file.shared ? theme_.card
-                           : theme_.raised,
-             opacity);
-    if (&file == current_ || file.shared) {
-      ui_.outline(rect, (&file == current_ ? theme_.text : theme_.border).faded(opacity), 4);
-    }
-    if (ui_.pointer(rect).hovered) {
-      ui_.tooltip(
-          words_("table.file_tip", {{"cells", words_.count(file.cells, "cell")}, {"bytes", size}}));
-    }
-  }
-
   /// Too many regions for a card each.
   void draw_bars() {
     std::vector<Bar> bars;
@@ -305,46 +234,6 @@ class RegionPicture {
                       is_current ? theme_.accent : theme_.muted});
     }
     bar_chart(ui_, cards_, bars);
-  }
-
-  void draw_heading(Rect rect, std::string_view title, std::string_view remark) {
-    rect.take_left(ui_.text(rect, title, ui_.label().bold()), kGap);
-    ui_.text(rect, remark, ui_.muted().right());
-  }
-
-  Rect source_place(std::size_t at) const {
-    const float pitch = (source_.w + 4) / kSourcePlaces;
-    return {source_.x + (static_cast<float>(at) * pitch), source_.y, pitch - 4, source_.h};
-  }
-
-  void draw_log(Rect heading) {
-    const TableState::Steps puts = now_.unflushed();
-    std::int64_t count = 0;
-    for (const TableStep* put : puts) {
-      count += put->puts;
-    }
-    draw_heading(heading, words_("table.log"),
-                 words_("table.log_remark", {{"bytes", format_size(now_.written.log)},
-                                             {"puts", words_.count(count, "put")}}));
-    const std::size_t shown = std::min(puts.size(), kSourcePlaces);
-    for (std::size_t at = 0; at < shown; ++at) {
-      const TableStep& put = *puts[puts.size() - shown + at];
-      newest_in_log_ = source_place(at);
-      draw_put(newest_in_log_, put, &put == current_ ? eased(scene_.motion, 0, 0.3F) : 1);
-    }
-  }
-
-  void draw_waiting_files(Rect heading) {
-    draw_heading(heading, words_("table.waiting"), words_("table.waiting_remark"));
-    const float shift = is_moving() && is_load(*current_) ? 1 - eased(scene_.motion) : 0;
-    std::size_t at = 0;
-    for (const TableStep& file : to_come_ | std::views::filter(is_load) |
-                                     std::views::take(kSourcePlaces - (shift > 0 ? 1 : 0))) {
-      if (scene_.replay.has_finished(file.task, scene_.moment)) {
-        draw_file(between(source_place(at), source_place(at + 1), shift), file);
-      }
-      ++at;
-    }
   }
 
   void draw_motion() {
@@ -362,27 +251,26 @@ class RegionPicture {
       const Stack stack(parts.memstore, region->memstore.size());
       const TableState::Steps sorted = by_row(region->memstore, stack.hidden);
       const Rect place = stack.place(std::ranges::find(sorted, current_) - sorted.begin());
-      draw_put(between(newest_in_log_, place, eased(scene_.motion, 0.3F)), *current_,
+      draw_put(scene_, between(source_, place, eased(scene_.motion, 0.3F)), *current_,
                eased(scene_.motion, 0, 0.3F));
     } else if (is_now(TableAction::kFlush)) {
       const Stack stack(parts.memstore, earlier->memstore.size());
       const TableState::Steps sorted = by_row(earlier->memstore, stack.hidden);
       for (std::size_t put = stack.hidden; put < sorted.size(); ++put) {
-        draw_put(between(stack.place(put), newest_file, along), *sorted[put], fading);
+        draw_put(scene_, between(stack.place(put), newest_file, along), *sorted[put], fading);
       }
     } else if (is_now(TableAction::kCompaction)) {
       const Stack stack(parts.files, earlier->files.size());
       for (std::size_t file = stack.hidden; file < earlier->files.size(); ++file) {
         if (!std::ranges::contains(region->files, earlier->files[file])) {
-          draw_file(between(stack.place(file), newest_file, along), *earlier->files[file], fading);
+          draw_file(scene_, between(stack.place(file), newest_file, along), *earlier->files[file],
+                    false, fading);
         }
       }
     } else if (is_load(*current_)) {
-      draw_file(between(source_place(0), newest_file, eased(scene_.motion)), *current_);
+      draw_file(scene_, between(source_, newest_file, eased(scene_.motion)), *current_, true);
     }
   }
-
-  static constexpr std::size_t kSourcePlaces = 4;
 
   Scene& scene_;
   Canvas& ui_;
@@ -395,7 +283,7 @@ class RegionPicture {
   std::int64_t steps_done_;
   std::span<const TableStep> to_come_;
   const TableStep* current_;  // null unless the story is at a step of the table
-  Rect source_, axis_, cards_, newest_in_log_;
+  Rect source_, axis_, cards_;
 };
 
 }  // namespace

@@ -8,6 +8,7 @@
 #include "core/replay/phrases.hpp"
 #include "core/replay/table_rows.hpp"
 #include "gui/views/chip.hpp"
+#include "gui/views/lit_lineage.hpp"
 #include "gui/views/table_regions.hpp"
 
 namespace mrscope::gui {
@@ -25,7 +26,10 @@ class TableView final : public View {
     catch_up(scene);
     Rect right = area.take_right(area.w * 0.37F, kGap);
     draw_regions(scene, area, *now_, *before_, steps_done_, rows_);
-    draw_chosen_row(scene, right.take_bottom(std::min(right.h * 0.42F, 230.0F), kGap));
+    const Rect chosen = right.take_bottom(std::min(right.h * 0.42F, 230.0F), kGap);
+    scene.ui.landmark("row", chosen);
+    scene.ui.landmark("rows", right);
+    draw_chosen_row(scene, chosen);
     draw_lists(scene, right);
   }
 
@@ -198,20 +202,9 @@ class TableView final : public View {
     ui.text(rect.take_top(18), text, ui.code().sized(11.5F));
   }
 
-  /// The selected key's lineage, or else that of the current step's key, where that is at hand.
-  const Lineage* lineage(Scene& scene) {
-    if (scene.session.key() || !scene.key || !scene.replay.job().detailed) {
-      return scene.session.lineage();
-    }
-    if (!passing_ || passing_->key != *scene.key) {
-      passing_ = follow_key(scene.replay, *scene.key, {});
-    }
-    return &*passing_;
-  }
-
   void draw_chosen_row(Scene& scene, Rect area) {
     Canvas& ui = scene.ui;
-    const Lineage* const way = lineage(scene);
+    const Lineage* const way = lit_.of(scene, SIZE_MAX);
     const Records puts = way != nullptr && !way->reducers.empty()
                              ? way->reducers.front().records.at(event::Place::kOutput)
                              : Records();
@@ -271,7 +264,7 @@ class TableView final : public View {
   std::int64_t steps_done_ = -1;
   std::optional<TableState> now_;
   std::optional<TableState> before_;
-  std::optional<Lineage> passing_;
+  LitLineage lit_;
   // Of the user's choices:
   Tab tab_ = kRows;
   std::array<std::int64_t, 3> first_{};  // by tab

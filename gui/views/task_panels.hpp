@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "gui/views/chip.hpp"
+#include "gui/views/source_rows.hpp"
 
 namespace mrscope::gui {
 
@@ -48,6 +49,7 @@ class SourcePanel {
   void draw(Scene& scene, TaskId task, Rect area);
 
  private:
+  SourceRows rows_;
   std::string followed_;
   std::int64_t first_line_ = 0;
 };

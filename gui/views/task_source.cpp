@@ -1,71 +1,9 @@
-#include <ranges>
-
 #include "core/base/numbers.hpp"
-#include "core/base/text.hpp"
 #include "core/replay/narration.hpp"
 #include "gui/views/task_panels.hpp"
 
 namespace mrscope::gui {
 namespace {
-
-struct SourceRow {
-  std::string text;
-  bool is_in_function = false;
-  std::int64_t line = 0;
-};
-
-std::size_t indent_of(std::string_view line) {
-  return std::min(line.find_first_not_of(' '), line.size());
-}
-
-bool is_plumbing(std::string_view line) {
-  return line.starts_with("#include") || line.starts_with("#pragma") ||
-         line.starts_with("namespace") || line.starts_with("}  // namespace");
-}
-
-/// The source without its includes and namespaces, wrapped at `letters`. A function is its first
-/// line and all that is indented below that.
-std::vector<SourceRow> lay_out(std::string_view source, std::string_view function,
-                               std::size_t letters) {
-  constexpr std::size_t kMostRows = 2000;
-  std::vector<SourceRow> rows;
-  std::optional<std::size_t> function_indent;
-  for (std::int64_t number = 0; const auto part : source | std::views::split('\n')) {
-    ++number;
-    std::string line(std::from_range, part);
-    std::erase(line, '\r');
-    for (std::size_t tab = line.find('\t'); tab != std::string::npos && line.size() < 1000;
-         tab = line.find('\t')) {
-      line.replace(tab, 1, "    ");
-    }
-    if (rows.size() > kMostRows || is_plumbing(line) ||
-        (line.empty() && (rows.empty() || rows.back().text.empty()))) {
-      continue;
-    }
-    const std::size_t indent = indent_of(line);
-    const bool closes = function_indent && !line.empty() && indent <= *function_indent;
-    if (closes && !trimmed(line).starts_with('}')) {
-      function_indent.reset();
-    }
-    if (line.contains(fmt::format("void {}(", function)) ||
-        line.contains(fmt::format("def {}(", function))) {
-      function_indent = indent;
-    }
-    std::string rest = printable(shortened(line, 1000));
-    do {
-      const std::size_t space =
-          rest.size() > letters ? rest.rfind(' ', letters) : std::string::npos;
-      const std::size_t cut =
-          space != std::string::npos && space > indent + 6 ? space : rest.size();
-      rows.emplace_back(rest.substr(0, cut), function_indent.has_value(), number);
-      rest = cut == rest.size() ? "" : std::string(indent + 3, ' ') + rest.substr(cut);
-    } while (!rest.empty());
-    if (closes && trimmed(line).starts_with('}')) {
-      function_indent.reset();
-    }
-  }
-  return rows;
-}
 
 /// The line of the job's file that the run's error names, or 0.
 std::int64_t failed_line(const Replay& replay) {
@@ -90,6 +28,7 @@ void SourcePanel::draw(Scene& scene, TaskId task, Rect area) {
                                     : !running.empty() ? running
                                     : task.is_map()    ? "map"
                                                        : "reduce";
+  ui.landmark("code", area);
   area = panel(ui, area, scene.words("inside.code"),
                running.empty()
                    ? ""
@@ -97,8 +36,8 @@ void SourcePanel::draw(Scene& scene, TaskId task, Rect area) {
                                  {{"function", function}}));
 
   const Ink ink = ui.code().sized(12);
-  const std::vector<SourceRow> rows =
-      lay_out(source, function, static_cast<std::size_t>((area.w - 12) / ui.width("m", ink)));
+  const std::span<const SourceRow> rows =
+      rows_.of(source, function, static_cast<std::size_t>((area.w - 12) / ui.width("m", ink)));
   const std::int64_t failed = failed_line(scene.replay);
   if (const std::string wanted = fmt::format("{} {} {}", scene.replay.job().name, function, failed);
       std::exchange(followed_, wanted) != wanted) {

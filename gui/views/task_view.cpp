@@ -22,6 +22,9 @@ class TaskView final : public View {
     draw_picker(scene, *task, top);
     Rect side = area.take_right(area.w * 0.32F, kGap);
     const Rect left = area.take_left(area.w * (task->is_map() ? 0.39F : 0.54F), kGap);
+    scene.ui.landmark(task->is_map() ? "ruler" : "fetches", top);
+    scene.ui.landmark(task->is_map() ? "ring" : "merge", left);
+    scene.ui.landmark(task->is_map() ? "spill" : "calls", area);
     top = top.inset(14, 8);
     top.take_top(30);
     if (task->is_map()) {

@@ -29,7 +29,7 @@ void Headless::settle() {
     if (!ImGui::GetCurrentContext()->InputEventsQueue.empty() || app.is_busy()) {
       quiet = 0;
     }
-    session.finish_work();
+    app.finish_work();
     frame();
   }
 }

@@ -27,7 +27,8 @@ float contrast(Color a, Color b) {
 TEST_CASE("All text has a contrast of at least 4.5 to 1 on what it is drawn on") {
   const gui::Theme& theme = gui::Theme::named(GENERATE("dark", "light"));
   for (const Color surface : {theme.background, theme.card, theme.raised}) {
-    for (const Color ink : {theme.text, theme.muted, theme.accent, theme.warning, theme.error}) {
+    for (const Color ink :
+         {theme.text, theme.muted, theme.accent, theme.warning, theme.error, theme.success}) {
       CHECK(contrast(ink, surface) >= 4.5F);
     }
   }

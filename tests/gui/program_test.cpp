@@ -2,6 +2,7 @@
 #include "tests/support/program.hpp"
 
 #include <catch2/generators/catch_generators.hpp>
+#include <pugixml.hpp>
 #include <reproc++/reproc.hpp>
 #include <thread>
 
@@ -64,6 +65,51 @@ TEST_CASE("render refuses what it cannot draw, and writes nothing") {
   CHECK(ended.status == status);
   CHECK_SAYS(ended.err, words);
   CHECK(names_in(space.path()).empty());
+}
+
+TEST_CASE("render makes a lesson one page that needs no other file, with its answers folded") {
+  const Workspace space;
+  space.write("mine.toml", R"(title = "<script>&"
+job = "wordcount"
+text = "<b>x</b> <b>x</b> y"
+[[stop]]
+say = "Follow {heaviest_key}."
+[[stop]]
+ask = "How many?"
+number = "MAP_OUTPUT_RECORDS"
+say = "One for each word.")");
+  const Arguments command{"render", "mine.toml", "--size", "640x360"};
+  REQUIRE(run_program(space.path(), command, kNoDisplay).out == "mine.html\n");
+  pugi::xml_document page;
+  REQUIRE(page.load_file((space / "mine.html").c_str()));
+  const auto text = [&](const char* path) { return pugi::xpath_query(path).evaluate_string(page); };
+  CHECK(text("//h1") == "<script>&");
+  CHECK(text("//section[1]/p") == "Follow <b>x</b>.");
+  CHECK(text("//section[2]/p") == "How many?");
+  CHECK(text("//section[2]/details[not(@open)]/p[1]") == "3");
+  CHECK(text("//section[2]/details/p[2]") == "One for each word.");
+  CHECK(page.select_nodes("//img[starts-with(@src, 'data:image/png;base64,iVBOR')]").size() == 3);
+  CHECK(page.select_nodes("//@src | //@href | //script").size() == 3);
+
+  CHECK(run_program(space.path(), command, kNoDisplay).status == 0);
+  space.write("mine.html", "my own page");
+  CHECK(run_program(space.path(), command, kNoDisplay).status == 2);
+  CHECK(read_file(space / "mine.html") == "my own page");
+}
+
+TEST_CASE("render finds a lesson of the course by its name or number") {
+  const Workspace space;
+  const auto render = [&](const std::string& lesson, const std::string& stop) {
+    return run_program(
+        space.path(),
+        {"render", lesson, "--stop", stop, "--size", "640x360", "-o", stop + lesson + ".png"},
+        kNoDisplay);
+  };
+  CHECK(render("cut-line", "1").status == 0);
+  CHECK(render("3", "1").status == 0);
+  CHECK((read_file(space / "1cut-line.png") == read_file(space / "13.png")));
+  CHECK_SAYS(render("3", "9").err, "--stop must be from 1 to 6");
+  CHECK_SAYS(run_program(space.path(), {"render", kDemo}, kNoDisplay).err, "as in -o run.png");
 }
 
 TEST_CASE("view with no display points to render") {

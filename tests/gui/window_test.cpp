@@ -108,7 +108,7 @@ TEST_CASE("Each control runs the job again, and keeps the stage") {
         std::tuple(4, 2, false, 2048));
   CHECK(window.session.playhead.is_at_end());
 
-  window.click("Job");
+  window.click("Job", -1);
   window.click("max-temperature");
   CHECK_SAYS(window.text(), "1950,oslo,-3.5");
   CHECK_SAYS(window.text(), "rome 28.5");

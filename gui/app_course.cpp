@@ -1,0 +1,165 @@
+// The half of App that goes between the gallery, lessons and the sandbox.
+#include <ranges>
+
+#include "gui/app.hpp"
+#include "gui/boards/board.hpp"
+#include "gui/panels/narration_panel.hpp"
+#include "gui/panels/top_bar.hpp"
+
+namespace mrscope::gui {
+
+App::Teaching::Teaching(Lesson lesson, Session& session, std::size_t stop,
+                        std::optional<CourseEntry> entry)
+    : entry(std::move(entry)),
+      following(this->entry ? find_in_course(fmt::to_string(this->entry->number + 1))
+                            : std::nullopt),
+      player(std::move(lesson), session, stop),
+      panel(player, this->entry ? this->entry->number : 0,
+            following ? "lesson.following" : "lesson.finish") {}
+
+void App::show_gallery() {
+  if (!gallery_) {
+    gallery_.emplace();
+  }
+  shows_gallery_ = true;
+  session.playhead.pause();
+}
+
+void App::start_lesson(const CourseEntry& entry, std::optional<std::size_t> stop) {
+  try {
+    const auto saved = preferences.lessons.find(entry.name);
+    const bool resumes = saved != preferences.lessons.end() && !saved->second.is_done;
+    starting_ = std::make_unique<Teaching>(load_from_course(entry), session,
+                                           stop.value_or(resumes ? saved->second.stop : 0), entry);
+  } catch (const Error& problem) {
+    session.error = problem.what();
+  }
+}
+
+void App::start_lesson(Lesson lesson, std::size_t stop) {
+  Scenario code;
+  for (const Scenario* setup : lesson.scenarios()) {
+    if (runs_user_code(*setup) && !setup->trusted) {
+      code.then.push_back(*setup);
+    }
+  }
+  if (code.then.empty()) {
+    starting_ = std::make_unique<Teaching>(std::move(lesson), session, stop, std::nullopt);
+    return;
+  }
+  dialog_ = make_consent_dialog(code, [this, lesson, stop](bool agrees) mutable {
+    if (agrees) {
+      lesson.trust();
+      start_lesson(lesson, stop);
+    }
+  });
+}
+
+void App::leave_lesson() {
+  starting_.reset();
+  shows_gallery_ = false;
+  if (std::exchange(teaching_, nullptr)) {
+    board_.reset();
+    session.pinned.reset();
+    session.take(sandbox_);
+    session.playhead.use_measured_clock(false);
+    show_view("flow");
+  }
+}
+
+/// In a lesson, new input or a job file is a change to its run. Anything else ends it.
+bool App::take_opening(const std::vector<std::string>& paths) {
+  const SourceKind kind = paths.size() == 1 ? kind_of_source(paths.front()) : SourceKind::kInput;
+  if (paths.size() == 1 && fs::exists(paths.front())) {
+    preferences.add_recent(paths.front());
+  }
+  if (auto lesson = kind == SourceKind::kScenario ? load_lesson(paths.front()) : std::nullopt) {
+    deferred_.emplace_back([this, lesson = *lesson] { start_lesson(lesson, 0); });
+    return true;
+  }
+  const bool leaves = shows_gallery_ ||
+                      (teaching_ && (kind == SourceKind::kTrace || kind == SourceKind::kScenario));
+  if (leaves) {
+    deferred_.emplace_back([this, paths] {
+      leave_lesson();
+      session.open(paths);
+    });
+  }
+  return leaves;
+}
+
+void App::update_lesson(double seconds) {
+  if (const std::optional<CourseEntry> chosen = gallery_ ? gallery_->take_choice() : std::nullopt) {
+    start_lesson(*chosen);
+  }
+  if (starting_) {
+    const std::shared_ptr<const Run> before = session.rounds().front();
+    starting_->player.update(0, preferences.language, view_name());
+    if (starting_->player.has_begun()) {
+      sandbox_ = teaching_ ? sandbox_ : before;
+      teaching_ = std::move(starting_);
+      shows_gallery_ = false;
+      show_view("flow");
+    } else if (!starting_->player.is_busy()) {
+      session.error = std::exchange(starting_, nullptr)->player.problem();
+    }
+  }
+  if (!teaching_) {
+    return;
+  }
+  LessonPlayer& player = teaching_->player;
+  player.update(seconds, preferences.language, view_name());
+  teaching_->panel.advance(seconds);
+  if (player.take_new_shot() && player.shot() != nullptr) {
+    const PictureKind& picture = *player.shot()->picture;
+    if (picture.is_board) {
+      board_ = make_board(player, Words::in(preferences.language));
+      board_name_ = picture.name;
+    } else {
+      show_view(picture.name);
+    }
+  } else if (player.shot() == nullptr && board_) {
+    show_view("flow");  // the board is of runs that are no more
+  }
+  if (teaching_->entry) {
+    LessonProgress& progress = preferences.lessons[teaching_->entry->name];
+    progress.stop = static_cast<std::int64_t>(player.stop());
+    progress.is_done = progress.is_done || player.is_last_stop();
+    if (player.is_last_stop() && !player.first_answers().empty()) {
+      progress.asked = std::ssize(player.first_answers());
+      progress.right = std::ranges::count(player.first_answers() | std::views::values, true);
+    }
+  }
+}
+
+void App::go_on_in_lesson() {
+  LessonPlayer& player = teaching_->player;
+  if (!player.is_last_stop() || player.open_question() != nullptr) {
+    player.next();
+  } else if (teaching_->following) {
+    start_lesson(*teaching_->following);
+  } else {
+    show_gallery();
+  }
+}
+
+void App::finish_work() {
+  for (Teaching* const teaching : {starting_.get(), teaching_.get()}) {
+    if (teaching != nullptr) {
+      teaching->player.wait();
+    }
+  }
+  session.finish_work();
+}
+
+void App::draw_gallery(Scene& scene, const Act& act) {
+  Rect area = scene.ui.screen();
+  gallery_->draw_bar(scene, area.take_top(kTopBarHeight), preferences, teaching_ != nullptr, act);
+  area = area.inset(16, 14);
+  if (!session.error.empty()) {
+    draw_status(scene, area, "", act);
+  }
+  gallery_->draw(scene, area, preferences, act);
+}
+
+}  // namespace mrscope::gui
