@@ -117,6 +117,7 @@ void App::update_lesson(double seconds) {
       board_name_ = picture.name;
     } else {
       show_view(picture.name);
+      views_[view_] = view_types()[view_].make();  // with no zoom or scrolling from before
     }
   } else if (player.shot() == nullptr && board_) {
     show_view("flow");  // the board is of runs that are no more

@@ -14,6 +14,7 @@ std::span<const PictureKind> picture_kinds() {
       {"input", true, {}, true},
       {"code", true, {}, true},
       {"splits", true, {}, true},
+      {"rulers", true, {"map"}},
       {"trips", true},
       {"combines", true},
       {"loads", true, {}, true},

@@ -38,12 +38,12 @@ Moment Board::moment(const Scene& scene, std::size_t column) const {
 
 std::unique_ptr<View> make_board(const LessonPlayer& player, const Words& words) {
   static const std::map<std::string_view, std::unique_ptr<View> (*)(BoardColumns)> makers{
-      {"code", make_code_board},        {"splits", make_splits_board},
-      {"trips", make_trips_board},      {"loads", make_loads_board},
-      {"groups", make_groups_board},    {"ranks", make_ranks_board},
-      {"outputs", make_outputs_board},  {"folder", make_folder_board},
-      {"bars", make_bars_board},        {"input", make_input_board},
-      {"combines", make_combines_board}};
+      {"code", make_code_board},       {"splits", make_splits_board},
+      {"trips", make_trips_board},     {"loads", make_loads_board},
+      {"groups", make_groups_board},   {"ranks", make_ranks_board},
+      {"outputs", make_outputs_board}, {"folder", make_folder_board},
+      {"bars", make_bars_board},       {"rulers", make_rulers_board},
+      {"input", make_input_board},     {"combines", make_combines_board}};
   const std::string_view name = player.shot()->picture->name;
   const std::vector<Lesson::Variant>& variants = player.lesson().variants;
   BoardColumns columns;

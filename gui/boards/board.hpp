@@ -47,6 +47,7 @@ std::unique_ptr<View> make_board(const LessonPlayer& player, const Words& words)
 std::unique_ptr<View> make_input_board(BoardColumns columns);
 std::unique_ptr<View> make_code_board(BoardColumns columns);
 std::unique_ptr<View> make_splits_board(BoardColumns columns);
+std::unique_ptr<View> make_rulers_board(BoardColumns columns);
 std::unique_ptr<View> make_trips_board(BoardColumns columns);
 std::unique_ptr<View> make_combines_board(BoardColumns columns);
 std::unique_ptr<View> make_loads_board(BoardColumns columns);

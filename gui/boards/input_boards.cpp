@@ -6,7 +6,7 @@
 #include "core/input/splits.hpp"
 #include "core/replay/phrases.hpp"
 #include "gui/boards/board.hpp"
-#include "gui/views/source_rows.hpp"
+#include "gui/views/task_panels.hpp"
 
 namespace mrscope::gui {
 namespace {
@@ -32,6 +32,7 @@ class CodeBoard final : public Board {
         if (const TaskRecords* const records = replay(column).records(split->task)) {
           for (const event::Line& line : records->lines) {
             listing.lines.push_back(&line);
+            listing.longest = std::max(listing.longest, line.text.size());
           }
         }
       }
@@ -41,6 +42,7 @@ class CodeBoard final : public Board {
  private:
   struct Listing {
     std::vector<const event::Line*> lines;
+    std::size_t longest = 1;
     SourceRows source;
     std::int64_t first_line = 0;
     std::int64_t first_row = 0;
@@ -58,15 +60,15 @@ class CodeBoard final : public Board {
     Listing& listing = listings_[column];
     area.take_bottom(4);
     if (!has_code_) {
-      draw_lines(scene, listing, area.centered(std::min(area.w, 820.0F), area.h));
+      draw_lines(scene, listing, area.inset(0, 6));
       return;
     }
     if (columns().size() == 1) {
-      draw_lines(scene, listing, area.take_left(area.w * 0.36F, 14));
+      draw_lines(scene, listing, area.take_left(area.w * 0.3F, 14));
     }
     ui.fill(area, scene.theme.background, 6);
     area = area.inset(12, 8);
-    const Ink ink = ui.code().sized(columns().size() == 1 ? 16 : 14);
+    const Ink ink = ui.code().sized(columns().size() == 1 ? 17.5F : 14);
     const auto rows =
         listing.source.of(replay(column).job().source, "",
                           static_cast<std::size_t>((area.w - 12) / ui.width("m", ink)));
@@ -84,17 +86,18 @@ class CodeBoard final : public Board {
   static void draw_lines(Scene& scene, Listing& listing, Rect area) {
     Canvas& ui = scene.ui;
     const std::vector<const event::Line*>& lines = listing.lines;
-    const float height = std::clamp(area.h * share(1, lines.size()), 21.0F, 44.0F) - 0.01F;
-    scrolling_rows(ui, area, height, std::ssize(lines), listing.first_line,
-                   [&](std::int64_t at, Rect row) {
-                     if (at == listing.first_line || lines[at]->task != lines[at - 1]->task) {
-                       ui.fill({row.x, row.y, row.w, 1}, scene.theme.border);
-                       ui.text(row, task_name(lines[at]->task, scene.words), ui.muted().sized(13));
-                     }
-                     row.take_left(64);
-                     ui.text(row, printable(shortened(lines[at]->text, 100)),
-                             ui.code().sized(std::clamp(height * 0.5F, 14.0F, 19.0F)));
-                   });
+    const float height = std::clamp(area.h * share(1, lines.size()), 21.0F, 56.0F) - 0.01F;
+    const float size =
+        std::clamp(std::min(height / 2, share(area.w - 70, listing.longest) / 0.62F), 14.0F, 26.0F);
+    scrolling_rows(
+        ui, area, height, std::ssize(lines), listing.first_line, [&](std::int64_t at, Rect row) {
+          if (at == listing.first_line || lines[at]->task != lines[at - 1]->task) {
+            ui.fill({row.x, row.y, row.w, 1}, scene.theme.border);
+            ui.text(row, task_name(lines[at]->task, scene.words), ui.muted().sized(13));
+          }
+          row.take_left(64);
+          ui.text(row, printable(shortened(lines[at]->text, 100)), ui.code().sized(size));
+        });
   }
 
   bool has_code_;
@@ -206,7 +209,36 @@ class SplitsBoard final : public Board {
   std::int64_t most_bytes_ = 0;
 };
 
+/// The Task view's byte ruler for each map, one below the other. Only the run that is shown has
+/// them.
+class RulersBoard final : public Board {
+ public:
+  explicit RulersBoard(BoardColumns all) : Board(std::move(all), Layout::kStacked) {}
+
+ private:
+  std::string remark(const Scene& scene, std::size_t /*column*/) const override {
+    return scene.words("board.rulers_how");
+  }
+
+  void draw_column(Scene& scene, std::size_t column, Rect area) override {
+    const std::int64_t maps = &replay(column) == &scene.replay ? scene.replay.job().maps : 0;
+    const float height = std::clamp(area.h * share(1, maps), 72.0F, 170.0F) - 0.01F;
+    scrolling_rows(scene.ui, area, height, maps, first_, [&](std::int64_t map, Rect row) {
+      row = row.centered(row.w, std::min(row.h, 108.0F));
+      scene.ui.landmark("map", row.inset(-6, -4), fmt::to_string(map));
+      scene.ui.text(row.take_left(76), task_name(TaskId::map(map), scene.words), scene.ui.title());
+      draw_byte_ruler(scene, TaskId::map(map), row);
+    });
+  }
+
+  std::int64_t first_ = 0;
+};
+
 }  // namespace
+
+std::unique_ptr<View> make_rulers_board(BoardColumns columns) {
+  return std::make_unique<RulersBoard>(std::move(columns));
+}
 
 std::unique_ptr<View> make_input_board(BoardColumns columns) {
   return std::make_unique<CodeBoard>(std::move(columns), false);

@@ -40,6 +40,7 @@ class LinesBoard final : public OutputBoard {
         }
         rows.emplace_back(line, false);
       }
+      width_ = std::max(width_, 1.5F * chip_width_for(lines(column)));
       most_rows_ = std::max(most_rows_, rows.size());
     }
   }
@@ -55,7 +56,7 @@ class LinesBoard final : public OutputBoard {
     Canvas& ui = scene.ui;
     const std::vector<Row>& rows = rows_[column];
     const float height = std::clamp(area.h * share(1, most_rows_), 22.0F, 46.0F) - 0.01F;
-    area = area.centered(std::min(area.w, 520.0F), area.h);
+    area = area.centered(std::min(area.w, std::max(width_, 200.0F)), area.h);
     scrolling_rows(ui, area, height, std::ssize(rows), first_[column],
                    [&](std::int64_t at, Rect rect) {
                      const event::Record& line = *rows[at].line;
@@ -72,6 +73,7 @@ class LinesBoard final : public OutputBoard {
 
   std::vector<std::vector<Row>> rows_;
   std::size_t most_rows_ = 0;
+  float width_ = 0;
   std::map<std::size_t, std::int64_t> first_;
 };
 

@@ -92,11 +92,12 @@ class TripsBoard final : public Board {
     const std::int64_t now = moment(scene, column).step;
     Rect sum = area.take_right(190, 16);
     const float unit = (area.w - 48) / 4;
+    const std::size_t counted = counts_combining_ ? 2 : 3;  // the stations that add to the sum
     std::int64_t total = 0;
     for (std::size_t index = 0; const std::string_view name : {"spills", "merges", "reads"}) {
       const std::vector<Trip>& trips = stations_[column][index];
       Rect station = area.take_left(index++ == 0 ? 2 * unit : unit, 24);
-      ui.text({station.right(), station.y, 24, station.h}, index < 3 ? "+" : "",
+      ui.text({station.right(), station.y, 24, station.h}, index < counted ? "+" : "",
               ui.title().sized(20).in(scene.theme.muted).centered());
       ui.fill(station.inset(0, 2), scene.theme.background, 6);
       station = station.inset(10, 6);
@@ -109,7 +110,9 @@ class TripsBoard final : public Board {
                                       : 0;
       }
       total += count;
-      head.take_right(ui.text(head, format_count(count), ui.title().sized(20).right()), 6);
+      head.take_right(
+          ui.text(head, index <= counted ? format_count(count) : "", ui.title().sized(20).right()),
+          6);
       ui.text(head, scene.words(fmt::format("board.{}", name)), ui.label().bold().sized(14));
       if (trips.empty()) {
         ui.text(station, scene.words("board.no_trip"), ui.muted().sized(13).centered());
@@ -159,9 +162,10 @@ class TripsBoard final : public Board {
 
   /// As many as there is room for, from the lit key's on if that would be out of sight.
   static void draw_records(Scene& scene, Rect area, Records records) {
-    constexpr float kRow = 21;
     constexpr std::size_t kSearched = 200;
-    const auto rows = static_cast<std::size_t>(std::max(area.h / kRow, 0.0F));
+    const float pitch = std::clamp(area.h / 8, 21.0F, 32.0F);
+    area.w = std::min(area.w, 230.0F);
+    const auto rows = static_cast<std::size_t>(std::max(area.h / pitch, 0.0F));
     const std::size_t across = area.w > 150 && records.size() > rows ? 2 : 1;
     const Records near = records.first(std::min(records.size(), kSearched));
     const auto lit = std::ranges::find_if(
@@ -174,7 +178,7 @@ class TripsBoard final : public Board {
       const auto [column, row] = std::div(static_cast<int>(at), static_cast<int>(rows));
       draw_chip(scene,
                 {area.x + (width * static_cast<float>(column)),
-                 area.y + (kRow * static_cast<float>(row)), width - 4, kRow - 3},
+                 area.y + (pitch * static_cast<float>(row)), width - 4, pitch - 3},
                 Chip::of(*records[at]));
     }
   }

@@ -16,7 +16,14 @@ Ink ink_for(const Canvas& ui, Span::Style style, Ink ink) {
 
 /// The prose in the smallest parts after which a line may end. One may have several styles.
 std::vector<Prose> words_of(const Prose& prose) {
-  const std::vector<std::size_t> breaks = line_breaks(plain(prose));
+  constexpr std::size_t kKeptWhole = 16;  // as "128 MiB" and "[2.0, 10.0]" should be
+  std::vector<std::size_t> breaks = line_breaks(plain(prose));
+  for (std::size_t start = 0; const auto& [text, style] : prose) {
+    if (style != Span::Style::kPlain && text.size() <= kKeptWhole) {
+      std::erase_if(breaks, [&](std::size_t at) { return at > start && at < start + text.size(); });
+    }
+    start += text.size();
+  }
   std::vector<Prose> words(breaks.size());
   std::size_t word = 0;
   std::size_t at = 0;

@@ -77,12 +77,17 @@ void draw_chip(Scene& scene, Rect rect, const Chip& chip, float opacity) {
   if (is_lit || is_hovered) {
     ui.outline(rect, theme.text.faded(opacity), 5, is_lit ? 1.6F : 1);
   }
-  const Ink ink = ui.code()
-                      .sized(std::clamp(rect.h * 0.62F, 11.5F, 16.0F))
-                      .in((is_lit ? theme.on_colour : theme.text).faded(opacity));
   Rect inside = rect.inset(6, 0);
+  // Smaller before it is cut, and a value that is cut anyway leaves its room to the key.
+  const float letters = share(ui.width(chip.key + chip.value, ui.code().sized(16)), 16);
+  const Ink ink =
+      ui.code()
+          .sized(std::clamp(std::min(rect.h * 0.62F, share(inside.w - 8, letters) - 0.5F), 11.5F,
+                            16.0F))
+          .in((is_lit ? theme.on_colour : theme.text).faded(opacity));
   const float key_width = ui.width(chip.key, ink.bold());
-  const float value_room = std::max(inside.w * 0.4F, inside.w - key_width - 5);
+  const float least_room = inside.w * (ui.width(chip.value, ink) > inside.w * 0.6F ? 0.22F : 0.4F);
+  const float value_room = std::max(least_room, inside.w - key_width - 5);
   const float value_width = ui.text(Rect(inside).take_right(value_room), chip.value, ink.right());
   inside.take_right(value_width, chip.value.empty() ? 0 : 4);
   ui.text(inside, chip.key, ink.bold());

@@ -5,7 +5,7 @@
 namespace mrscope::gui {
 namespace {
 
-constexpr float kCell = 16;
+constexpr float kNarrowestCell = 16;
 
 /// One character of the input.
 struct Cell {
@@ -50,6 +50,8 @@ std::pair<std::int64_t, std::int64_t> bytes_in_hand(const Scene& scene, TaskId m
   return {line.offset, line.offset + std::ssize(line.text)};
 }
 
+float remark_size(Rect band) { return band.h > 36 ? 14 : 12; }
+
 /// Shades the split, and marks its edges and the two ends that the line rule moves.
 void draw_edges(Scene& scene, TaskId map, Rect band, const std::function<float(std::int64_t)>& x_of,
                 std::int64_t size) {
@@ -63,9 +65,9 @@ void draw_edges(Scene& scene, TaskId map, Rect band, const std::function<float(s
   ui.fill(span(split.start, end), scene.theme.soft(scene.theme.accent), 4);
   const auto* const read = scene.trace.last<event::Read>(map);
   const auto remark = [&](Rect part, std::string_view key) {
-    const Ink ink = ui.muted().in(scene.theme.accent);
+    const Ink ink = ui.muted().sized(remark_size(band)).in(scene.theme.accent);
     const float width = ui.width(scene.words(key), ink);
-    const float x = std::clamp(part.x + 34, band.x, band.right() - width);
+    const float x = std::clamp(part.x + (3 * ink.size), band.x, band.right() - width);
     ui.text({x, band.y - 17, width, 16}, scene.words(key), ink);
   };
   if (const Rect head =
@@ -77,13 +79,15 @@ void draw_edges(Scene& scene, TaskId map, Rect band, const std::function<float(s
   if (const Rect tail = read != nullptr && read->lines > 0 ? span(end, read->end_byte) : Rect();
       tail.w > 1) {
     ui.outline(tail, scene.theme.accent, 4, 1.2F);
-    remark(tail, "inside.overrun");
+    const std::string_view text = scene.replay.input_of(map.index).text;
+    const bool is_whole = end > 0 && end <= std::ssize(text) && text[end - 1] == '\n';
+    remark(tail, is_whole ? "inside.on_edge" : "inside.overrun");
   }
   for (const std::int64_t edge : {split.start, end}) {
     if (const float x = x_of(edge); edge > 0 && edge < size && x > band.x && x < band.right()) {
       ui.fill({x - 1, band.y - 3, 2, band.h + 6}, scene.theme.text);
       ui.text({x - 60, band.y - 17, 120, 15}, scene.words("inside.edge"),
-              ui.muted().sized(11.5F).in(scene.theme.text).centered());
+              ui.muted().sized(remark_size(band) - 0.5F).in(scene.theme.text).centered());
     }
   }
 }
@@ -93,7 +97,9 @@ void draw_characters(Scene& scene, TaskId map, const TaskRecords& records, Rect 
   const std::string_view text = scene.replay.input_of(map.index).text;
   const event::Split& split = scene.replay.split(map.index);
   const auto* const read = scene.trace.last<event::Read>(map);
-  const auto room = static_cast<std::int64_t>(band.w / kCell);
+  // A short input is drawn large.
+  const float pitch = std::clamp(band.w * share(1, text.size() + 1), kNarrowestCell, band.h * 0.8F);
+  const auto room = static_cast<std::int64_t>(band.w / pitch);
   const auto [hand_start, hand_end] = bytes_in_hand(scene, map, records);
   // The ruler turns a page at a time, and holds still in between.
   const std::int64_t first = std::max<std::int64_t>(split.start - 8, 0);
@@ -106,17 +112,17 @@ void draw_characters(Scene& scene, TaskId map, const TaskRecords& records, Rect 
       cells_from(text, std::clamp<std::int64_t>(offset, 0, std::ssize(text)), room);
   const auto x_of = [&](std::int64_t byte) {
     return band.x +
-           (kCell * static_cast<float>(std::ranges::lower_bound(cells, byte, {}, &Cell::offset) -
+           (pitch * static_cast<float>(std::ranges::lower_bound(cells, byte, {}, &Cell::offset) -
                                        cells.begin()));
   };
   draw_edges(scene, map, band, x_of, std::ssize(text));
   for (const Cell& cell : cells) {
     const bool is_own =
         read != nullptr && cell.offset >= read->first_byte && cell.offset < read->end_byte;
-    const Rect rect{x_of(cell.offset), band.y, kCell, band.h};
+    const Rect rect{x_of(cell.offset), band.y, pitch, band.h};
     ui.text(rect.inset(-4, 0), cell.text,
             ui.code()
-                .sized(16)
+                .sized(std::max(16.0F, pitch * 0.8F))
                 .in(is_own && !cell.is_sign ? scene.theme.text : scene.theme.muted)
                 .centered());
     if (ui.pointer(rect).hovered) {
@@ -128,9 +134,9 @@ void draw_characters(Scene& scene, TaskId map, const TaskRecords& records, Rect 
          (text[cell.offset - 1] == '\r' && text[cell.offset] != '\n')) &&
         x_of(cell.offset) >= free_from) {
       const Rect label{x_of(cell.offset) + 3, band.bottom() + 7, 80, 14};
-      free_from =
-          label.x + 6 +
-          ui.text(label, fmt::to_string(cell.offset), ui.code().sized(11).in(scene.theme.muted));
+      free_from = label.x + 6 +
+                  ui.text(label, fmt::to_string(cell.offset),
+                          ui.code().sized(remark_size(band) - 1).in(scene.theme.muted));
     }
   }
   ui.fill({x_of(hand_start), band.bottom() + 2, x_of(hand_end) - x_of(hand_start), 3.5F},
@@ -165,7 +171,7 @@ void draw_whole_file(Scene& scene, TaskId map, Rect band) {
 
 void draw_byte_ruler(Scene& scene, TaskId map, Rect area) {
   area.take_top(17);
-  const Rect band = area.take_top(30);
+  const Rect band = area.take_top(std::clamp(area.h - 23, 30.0F, 54.0F));
   if (const TaskRecords* const records = scene.replay.records(map)) {
     draw_characters(scene, map, *records, band);
   } else {
