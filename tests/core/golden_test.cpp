@@ -56,7 +56,7 @@ TEST_CASE("Splits, spills, counters and output bytes are Hadoop's in every golde
       check_case(folder);
     }
   }
-  CHECK(cases >= 39);
+  CHECK(cases >= 40);
 }
 
 }  // namespace
