@@ -6,6 +6,7 @@ import shlex
 import shutil
 import signal
 import subprocess
+import sys
 from itertools import islice
 from pathlib import Path
 from random import Random
@@ -13,7 +14,7 @@ from typing import Any
 
 import texts
 from cases import Answer, scratch_folder
-from jvm import MRSCOPE, ROOT, THRIFTY, Mismatch, Program, expect, java, run, serve
+from jvm import BUILD, MRSCOPE, ROOT, THRIFTY, Mismatch, Program, expect, java, run, serve
 from jvm import loopback_flags, write_script
 from ports import only_loopback
 
@@ -27,6 +28,7 @@ case $command in
   job) main=org.apache.hadoop.mapred.JobClient ;;
   logs) main=org.apache.hadoop.yarn.client.cli.LogsCLI ;;
 esac
+unset LD_LIBRARY_PATH
 exec {java} $main "$@"
 """
 CLIENT_LOG = """log4j.rootLogger=INFO, stderr
@@ -35,6 +37,7 @@ log4j.appender.stderr.target=System.err
 log4j.appender.stderr.layout=org.apache.log4j.PatternLayout
 log4j.appender.stderr.layout.ConversionPattern=%d{ISO8601} %p %c{2}: %m%n
 """
+HISTORIES = BUILD / "histories"
 SAME_COUNTERS = ["MAP_INPUT_RECORDS", "MAP_OUTPUT_RECORDS", "REDUCE_OUTPUT_RECORDS"]
 
 
@@ -76,13 +79,35 @@ class Cluster:
         kept = {name: value for name, value in os.environ.items() if "HADOOP" not in name}
         self.environment = kept | {"PATH": f"{self.home / 'bin'}:{os.environ['PATH']}"}
         self.jobs = 0
+        self.most_nodes = 0
+        shutil.rmtree(HISTORIES, ignore_errors=True)
+        HISTORIES.mkdir()
+
+        # A real node lacks the folder of libraries that the build wrote into mrscope. So does this
+        # copy, whose tasks can therefore run only with the libraries that it ships.
+        libraries = f"{sys.prefix}/lib"
+        program = MRSCOPE.read_bytes()
+        if libraries.encode() not in program:
+            raise Mismatch(f"{MRSCOPE} was not built with {libraries}")
+        self.mrscope = self.home / "bin/mrscope"
+        self.mrscope.write_bytes(
+            program.replace(libraries.encode(), b"/" * len(libraries.encode()))
+        )
+        self.mrscope.chmod(0o755)
+        self.environment["LD_LIBRARY_PATH"] = libraries
 
     def hadoop(self, *words: str) -> str:
         return run(self.home / "bin/hadoop", *words, cwd=self.work, env=self.environment)
 
     def start(self, *words: str) -> "subprocess.Popen[str]":
         self.jobs += 1
-        command = [MRSCOPE, "submit", *words, "--history", f"{self.jobs}.jhist"]
+        command = [
+            str(self.mrscope),
+            "submit",
+            *words,
+            "--history",
+            f"{HISTORIES}/{self.jobs}.jhist",
+        ]
         pipes: dict[str, Any] = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
         return subprocess.Popen(
             command, cwd=self.work, env=self.environment, encoding="utf-8", **pipes
@@ -94,9 +119,10 @@ class Cluster:
         if process.returncode != status or saying not in said:
             raise Mismatch(f"submit exited with {process.returncode}: {said[-3000:]}")
 
-    def history(self) -> list[dict[str, Any]]:
-        events = run(MRSCOPE, "trace", "export", self.work / f"{self.jobs}.jhist")
-        return [json.loads(line) for line in events.splitlines()]
+    def history(self, kind: str) -> list[dict[str, Any]]:
+        """The last job's events of one type."""
+        lines = run(MRSCOPE, "trace", "export", HISTORIES / f"{self.jobs}.jhist").splitlines()
+        return [event for event in map(json.loads, lines) if event["type"] == kind]
 
     def compare(self, title: str, *words: str) -> None:
         """The words end with what goes before OUT."""
@@ -110,8 +136,16 @@ class Cluster:
         if not any(here.parts.values()):
             raise Mismatch(f"{title} has no output to compare")
         expect(f"{title}, part files", [*here.parts.values()], [*there.parts.values()])
-        print(f"  {title}: the same {len(here.parts)} part files", flush=True)
-        self.last_report = report
+
+        counted = self.history("job_end")[0]["counters"]
+        wanted = {name: report["counters"].get(name, 0) for name in SAME_COUNTERS}
+        wanted |= report["job_counters"]
+        found = {name: counted.get(name, 0) for name in wanted}
+        expect(f"{title}, counters in the history", wanted, found)
+        if "-mapper" in words:
+            expect(f"{title}, maps", report["maps"], self.history("job")[0]["maps"])
+        self.most_nodes = max(self.most_nodes, len(self.history("node")))
+        print(f"  {title}: the same {len(here.parts)} part files and counters", flush=True)
 
 
 def write_jobs(work: Path) -> None:
@@ -148,7 +182,8 @@ def reduce(key, halves):
 def check_jobs(cluster: Cluster) -> None:
     cluster.compare("wordcount", "wordcount", "--reducers", "3", "--combiner", "books")
     cluster.compare("wordcount-lower", "wordcount-lower", "--reducers", "2", "books")
-    cluster.compare("wordcount-regex", "wordcount-regex", "books/0.txt")
+    as_json = ["-D", "mapreduce.jobhistory.jhist.format=json"]
+    cluster.compare("wordcount-regex", "wordcount-regex", *as_json, "books/0.txt")
     label = ["-D", """label=it's "so" $HOME"""]
     cluster.compare("a Python job", "my job.py", "--reducers", "2", *label, "books")
     side = ["--files", "customers.csv", "--reducers", "0", "--mappers", "1"]
@@ -156,6 +191,7 @@ def check_jobs(cluster: Cluster) -> None:
     scripts = ["-mapper", "my map.sh", "-reducer", "sh -c 'LC_ALL=C sort | uniq -c'"]
     flags = ["-cmdenv", "BY= and so on", "-numReduceTasks", "2", "-input", "books", "-output"]
     cluster.compare("Streaming scripts", *scripts, *flags)
+    expect("nodes that one job ran on", cluster.most_nodes, 2)
 
 
 def check_failures(cluster: Cluster) -> None:
@@ -163,6 +199,7 @@ def check_failures(cluster: Cluster) -> None:
     cluster.submit(2, "wordcount", "helper.py", "never", saying="hadoop fs -put helper.py")
     fails = ["wrong.py", "orders.csv", "failed", "--mappers", "1"]
     cluster.submit(1, *fails, saying="wrong.py:2: ZeroDivisionError")
+    expect("its history", [each["outcome"] for each in cluster.history("attempt")], ["failed"] * 2)
     print("  an existing OUT, a missing IN and a failing job are each explained")
 
     with cluster.start("-input", "orders.csv", "-output", "slow", "-mapper", "sleep 600") as slow:

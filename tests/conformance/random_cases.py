@@ -115,8 +115,9 @@ def key_option(random: Random, fields: int, sorts: bool) -> str:
     start = f"{first}.2" if first < fields and random.random() < 0.3 else first
     last = random.randint(first, 4)
     end = random.choice(["", f",{first}", f",{last}", f",{last}.3"])
-    orders = ["", "r"] + ["n", "nr", "n"] * (start in (2, 4))
-    return f"-k{start}{end}{random.choice(orders) if sorts else ''}"
+    if sorts and start in (2, 4) and random.random() < 0.7:
+        return f"-k{start},{start}{random.choice(['n', 'nr'])}"  # all of a number, and no more
+    return f"-k{start}{end}{random.choice(['', 'r']) if sorts else ''}"
 
 
 def field_streaming(random: Random) -> tuple[Properties, list[str], Iterator[str]]:
