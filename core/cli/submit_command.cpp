@@ -109,17 +109,7 @@ ExitStatus dry_run(const SubmitArguments& arguments, const Submission& submissio
 /// Hadoop's own message gives no more than the exit status of the command.
 void show_errors_of_last_failure(const HadoopClient& client, const ClusterJob& job,
                                  const JobHistory& history) {
-  const JobHistory::Attempt* last = nullptr;
-  for (const auto* tasks : {&history.maps, &history.reducers}) {
-    for (const JobHistory::Task& task : *tasks) {
-      for (const auto& [number, attempt] : task.attempts) {
-        if (attempt.outcome == event::Outcome::kFailed &&
-            (last == nullptr || attempt.end > last->end)) {
-          last = &attempt;
-        }
-      }
-    }
-  }
+  const JobHistory::Attempt* const last = history.last_failure();
   if (last == nullptr) {
     return;
   }

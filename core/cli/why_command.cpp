@@ -1,5 +1,6 @@
 #include "core/base/process.hpp"
 #include "core/cli/commands.hpp"
+#include "core/external/history_trace.hpp"
 #include "core/replay/lineage.hpp"
 #include "core/scenario/rerun.hpp"
 
@@ -14,7 +15,7 @@ struct WhyArguments {
 };
 
 ExitStatus why(const WhyArguments& arguments) {
-  const Replay replay(arguments.trace);
+  const Replay replay(TracePath(arguments.trace).get());
   Scenario scenario = scenario_of(replay.trace());
   scenario.trusted = arguments.trust;
   const Lineage lineage = follow_key(

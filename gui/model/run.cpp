@@ -4,6 +4,8 @@
 
 #include "core/base/embedded.hpp"
 #include "core/base/error.hpp"
+#include "core/external/history_trace.hpp"
+#include "core/external/job_history.hpp"
 #include "core/external/load_job.hpp"
 #include "core/replay/flat_toml.hpp"
 #include "core/scenario/rerun.hpp"
@@ -41,7 +43,7 @@ std::shared_ptr<const Run> Run::make(Scenario setup, const RunControl& control) 
 }
 
 std::shared_ptr<const Run> Run::from_trace(const fs::path& path) {
-  auto run = std::make_shared<Run>(path);
+  auto run = std::make_shared<Run>(TracePath(path).get());
   run->round = run->setup = scenario_of(run->replay.trace());
   run->error = run->replay.trace().end().error;
   return run;
@@ -51,7 +53,8 @@ SourceKind kind_of_source(const fs::path& path) {
   if (fs::is_directory(path)) {
     return fs::exists(trace_file(path)) ? SourceKind::kTrace : SourceKind::kInput;
   }
-  if (path.extension() == ".mrt" || (fs::is_regular_file(path) && is_trace_file(path))) {
+  if (path.extension() == ".mrt" || is_job_history(path) ||
+      (fs::is_regular_file(path) && is_trace_file(path))) {
     return SourceKind::kTrace;
   }
   if (is_python_job(path.native())) {
