@@ -8,9 +8,9 @@ from collections.abc import Callable
 from pathlib import Path
 from random import Random
 
-import cluster
+import mini_cluster
 import random_cases
-import tables
+import real_hbase
 from cases import Answer, Case, scratch_folder
 from jvm import BUILD, DRIVER, ROOT, Mismatch, serve, write_driver
 
@@ -73,12 +73,12 @@ def goldens(_: Arguments) -> None:
 
 def hbase(_: Arguments) -> None:
     """HFiles, to and from a running HBase"""
-    tables.check()
+    real_hbase.check()
 
 
 def submit(_: Arguments) -> None:
     """mrscope submit, on HDFS and YARN with two worker nodes"""
-    cluster.check()
+    mini_cluster.check()
 
 
 # A section is a function whose docstring is its heading.

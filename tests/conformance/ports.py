@@ -12,7 +12,7 @@ LISTENING, LOOPBACK = "0A", "0100007F"
 
 def sockets_of(process: int) -> set[str]:
     """Of a process and of all that it started."""
-    found = set()
+    found: set[str] = set()
     with suppress(OSError):  # it may end at any moment
         for children in Path(f"/proc/{process}/task").glob("*/children"):
             with suppress(OSError):

@@ -14,8 +14,20 @@ from typing import Any
 
 import texts
 from cases import Answer, scratch_folder
-from jvm import BUILD, MRSCOPE, ROOT, THRIFTY, Mismatch, Program, expect, java, run, serve
-from jvm import loopback_flags, write_script
+from jvm import (
+    BUILD,
+    MRSCOPE,
+    ROOT,
+    THRIFTY,
+    Mismatch,
+    Program,
+    expect,
+    java,
+    loopback_flags,
+    run,
+    serve,
+    write_script,
+)
 from ports import only_loopback
 
 CLUSTER = Program("MiniCluster", "hadoop,cluster")
