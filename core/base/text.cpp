@@ -84,8 +84,15 @@ int take_character(std::string_view& text) {
 
 void to_lower_case(std::string_view text, std::string& lowered) {
   if (is_ascii(text)) {
-    lowered.resize_and_overwrite(text.size(), [&](char* to, std::size_t /*room*/) {
-      std::ranges::transform(text, to, [](char c) { return c >= 'A' && c <= 'Z' ? c + 32 : c; });
+    // Whole pieces of a fixed size, which the compiler makes into vector instructions.
+    constexpr std::size_t kPiece = 16;
+    lowered.resize_and_overwrite(text.size() + kPiece, [&](char* to, std::size_t /*room*/) {
+      std::ranges::copy(text, to);
+      for (char* piece = to; piece < to + text.size(); piece += kPiece) {
+        for (char& c : std::span<char, kPiece>(piece, kPiece)) {
+          c = static_cast<char>(c + (c >= 'A' && c <= 'Z' ? 32 : 0));
+        }
+      }
       return text.size();
     });
     return;

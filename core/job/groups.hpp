@@ -34,8 +34,8 @@ class Groups {
   /// The first key of the group.
   Bytes key() const { return key_.view(); }
 
-  /// Some more of the group's values, or none at its end.
-  std::span<const Bytes> more_values() {
+  /// The group's next records, or null at its end.
+  const Run* more() {
     if (state_ == State::kReading) {
       has_run_ = source_.next(run_);
       if (!has_run_ || !in_group(run_.key)) {
@@ -43,27 +43,31 @@ class Groups {
       }
     }
     if (state_ == State::kAtEnd) {
-      return {};
+      return nullptr;
     }
     state_ = State::kReading;
-    values_ += std::ssize(run_.values);
+    values_ += run_.copies;
     if (watch_) [[unlikely]] {
-      for (const Bytes value : run_.values) {
-        watch_({run_.key, value});
-      }
+      show_run();
     }
-    return run_.values;
+    return &run_;
   }
 
   /// Moves to the end of the group, and returns how many values it had.
   std::int64_t skip_values() {
-    while (!more_values().empty()) {
+    while (state_ != State::kAtEnd && more() != nullptr) {
     }
     return values_;
   }
 
  private:
   enum class State : std::uint8_t { kAtFirstRun, kReading, kAtEnd };
+
+  [[gnu::noinline]] void show_run() const {
+    for (std::int64_t copy = 0; copy < run_.copies; ++copy) {
+      watch_({run_.key, run_.value});
+    }
+  }
 
   bool in_group(Bytes other) const {
     return grouping_ ? grouping_(key(), other) == 0 : equal_padded(key(), other);
@@ -87,21 +91,20 @@ class Values {
   class Iterator {
    public:
     explicit Iterator(Values& values) : values_(&values) {}
-    T operator*() const { return Writable<T>::read(values_->left_.front()); }
+    T operator*() const { return values_->value_; }
     Iterator& operator++() {
-      values_->left_ = values_->left_.subspan(1);
-      if (values_->left_.empty()) {
-        values_->left_ = values_->groups_.more_values();
+      if (--values_->copies_left_ == 0) {
+        values_->read_more();
       }
       return *this;
     }
-    bool operator==(std::default_sentinel_t /*end*/) const { return values_->left_.empty(); }
+    bool operator==(std::default_sentinel_t /*end*/) const { return values_->copies_left_ == 0; }
 
    private:
     Values* values_;
   };
 
-  explicit Values(Groups& groups) : groups_(groups), left_(groups.more_values()) {}
+  explicit Values(Groups& groups) : groups_(groups) { read_more(); }
 
   Iterator begin() { return Iterator(*this); }
   std::default_sentinel_t end() const { return {}; }
@@ -109,8 +112,16 @@ class Values {
   T front() { return *begin(); }
 
  private:
+  void read_more() {
+    if (const Run* const run = groups_.more()) {
+      value_ = Writable<T>::read(run->value);
+      copies_left_ = run->copies;
+    }
+  }
+
   Groups& groups_;
-  std::span<const Bytes> left_;
+  T value_{};
+  std::int64_t copies_left_ = 0;
 };
 
 }  // namespace mrscope

@@ -12,9 +12,18 @@ auto comes_before(const KeyOrder& order) {
 }  // namespace
 
 std::int32_t hadoop_hash(Bytes bytes) {
+  const auto number = [](char byte) {
+    return static_cast<std::uint32_t>(static_cast<std::int8_t>(byte));
+  };
   std::uint32_t hash = 1;
+  // Four steps in one, whose products do not wait for each other.
+  for (; bytes.size() >= 4; bytes.remove_prefix(4)) {
+    hash = (31 * 31 * 31 * 31 * hash) +
+           ((31 * 31 * 31 * number(bytes[0])) + (31 * 31 * number(bytes[1])) +
+            (31 * number(bytes[2])) + number(bytes[3]));
+  }
   for (const char byte : bytes) {
-    hash = (31 * hash) + static_cast<std::uint32_t>(static_cast<std::int8_t>(byte));
+    hash = (31 * hash) + number(byte);
   }
   return static_cast<std::int32_t>(hash);
 }

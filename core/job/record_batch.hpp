@@ -48,13 +48,26 @@ class RecordBatch {
     lender_size_ = bytes.size();
   }
 
+  /// A copy of `text` that lasts until the next one is made. Its parts are passed on with no copy.
+  Text hold(Text text) {
+    if (text.size() > held_.capacity() - held_.size()) [[unlikely]] {
+      flush();
+      held_.clear();
+      held_.room_for(std::max(text.size(), kCopyBytes));
+    }
+    held_.append(text);
+    return held_.view().substr(held_.size() - text.size());
+  }
+
  private:
   static constexpr std::size_t kCopyBytes = 8 * kKiB;
 
   template <class T>
   bool is_borrowed(const T& item) const {
     if constexpr (std::is_same_v<T, Text>) {
-      return reinterpret_cast<std::uintptr_t>(item.data()) - lender_ < lender_size_;
+      const auto address = reinterpret_cast<std::uintptr_t>(item.data());
+      return address - lender_ < lender_size_ ||
+             address - reinterpret_cast<std::uintptr_t>(held_.data()) < held_.size();
     }
     return false;
   }
@@ -82,6 +95,7 @@ class RecordBatch {
   std::size_t count_ = 0;
   std::int64_t flushed_ = 0;
   Buffer<char> copies_;
+  Buffer<char> held_;
   std::uintptr_t lender_ = 0;
   std::size_t lender_size_ = 0;
 };

@@ -21,18 +21,17 @@ class RecordSink {
   virtual void write(std::span<const Record> records) = 0;
 };
 
-/// Neighbouring records that have the same key. Never empty.
+/// A record, and how many times in a row it comes. Most of what a word count shuffles is repeats.
 struct Run {
   Bytes key;
-  std::span<const Bytes> values;
+  Bytes value;
+  std::int64_t copies = 1;
 };
 
 /// Records in key order. The sort buffer, a file on disk and a merge of other sources are all
-/// read through this. A key with many values may come as several runs in a row.
+/// read through this.
 class RunSource {
  public:
-  static constexpr std::size_t kLongestRun = 512;
-
   virtual ~RunSource() = default;
   /// False at the end. The run's views last until the next call.
   virtual bool next(Run& run) = 0;

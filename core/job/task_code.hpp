@@ -78,6 +78,9 @@ class AnyMapper : public TaskCode {
  protected:
   /// Which of the job's input files the line is from, counted from 0 in the order they were named.
   Int input_file() const { return context().input_file; }
+  /// emit() copies text that is no part of the line. For a line that the mapper has rewritten, this
+  /// makes one copy for all its words. It lasts until the next call.
+  Text hold(Text text) const { return context().output->hold(text); }
   /// Skips this line: it is counted, and kept in the _rejected file with the reason.
   void reject(std::string_view reason) const { context().remarks->reject(reason); }
   /// Tells the user something about this line. Each message is printed once, at its first line.

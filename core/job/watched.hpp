@@ -14,8 +14,8 @@ class WatchedSource final : public RunSource {
     if (!source_.next(run)) {
       return false;
     }
-    for (const Bytes value : run.values) {
-      watch_({run.key, value});
+    for (std::int64_t copy = 0; copy < run.copies; ++copy) {
+      watch_({run.key, run.value});
     }
     return true;
   }

@@ -11,7 +11,7 @@ class LowerCaseMapper : public Mapper<Text, Count> {
  public:
   void map(Offset /*offset*/, Text line) override {
     to_lower_case(trimmed(line), lowered_);
-    for (const Text word : Words::between(kSpace, lowered_)) {
+    for (const Text word : Words::between(kSpace, hold(lowered_))) {
       emit(word, 1);
     }
     if (has_odd_space(line)) {

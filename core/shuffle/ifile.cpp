@@ -6,6 +6,7 @@ namespace mrscope {
 namespace {
 
 constexpr Bytes kEndMarker = "\xff\xff";
+constexpr char kRepeatMarker = '\xfe';
 constexpr std::int64_t kWriteBlock = 256 * kKiB;
 constexpr std::int64_t kReadBlock = 64 * kKiB;
 
@@ -26,12 +27,18 @@ Bytes read_field(const TypeInfo& type, const char* from, std::size_t size) {
 IFileWriter::IFileWriter(const fs::path& path, const TaskScope& scope)
     : scope_(scope), type_(scope.job.map_output), file_(File::create(path)) {}
 
-[[gnu::always_inline]] inline void IFileWriter::write(Bytes key, Bytes value) {
-  char* to = pending_.room_for(key.size() + value.size() + (4 * kMaxVintSize));
-  to = write_vint(type_.key.serialised_size(key), to);
-  to = write_vint(type_.value.serialised_size(value), to);
-  to = write_field(type_.key, key, to);
-  pending_.set_end(write_field(type_.value, value, to));
+[[gnu::always_inline]] inline void IFileWriter::add(const Run& run) {
+  char* const start = pending_.room_for(run.key.size() + run.value.size() + (6 * kMaxVintSize));
+  *start = kRepeatMarker;
+  // Whether a record repeats cannot be foreseen, so the marker is written either way, and not kept.
+  char* const behind_marker = write_vint(run.copies, start + 1);
+  char* const record = run.copies > 1 ? behind_marker : start;
+  char* to = write_vint(type_.key.serialised_size(run.key), record);
+  to = write_vint(type_.value.serialised_size(run.value), to);
+  to = write_field(type_.value, run.value, write_field(type_.key, run.key, to));
+  pending_.set_end(to);
+  segment_.bytes += (to - record) * run.copies;
+  segment_.records += run.copies;
   if (pending_.size() >= kWriteBlock) [[unlikely]] {
     flush();
   }
@@ -39,17 +46,11 @@ IFileWriter::IFileWriter(const fs::path& path, const TaskScope& scope)
 
 void IFileWriter::write(std::span<const Record> records) {
   for (const Record& record : records) {
-    write(record.key, record.value);
+    add({record.key, record.value});
   }
-  segment_.records += std::ssize(records);
 }
 
-void IFileWriter::write(const Run& run) {
-  for (const Bytes value : run.values) {
-    write(run.key, value);
-  }
-  segment_.records += std::ssize(run.values);
-}
+void IFileWriter::write(const Run& run) { add(run); }
 
 Segment IFileWriter::end_segment() {
   pending_.append(kEndMarker);
@@ -58,13 +59,16 @@ Segment IFileWriter::end_segment() {
   checked_ = pending_.size();
   checksum_ = 0;
   const std::int64_t end = file_.size() + std::ssize(pending_);
-  segment_.bytes = end - segment_.offset;
+  segment_.bytes += std::ssize(kEndMarker) + kChecksumBytes;
+  segment_.stored_bytes = end - segment_.offset;
   return std::exchange(segment_, {.offset = end});
 }
 
 Segment IFileWriter::copy_segment(const File& source, const Segment& segment) {
-  file().append_from(source, segment.offset, segment.bytes);
-  return {std::exchange(segment_.offset, file_.size()), segment.bytes, segment.records};
+  file().append_from(source, segment.offset, segment.stored_bytes);
+  Segment copy = segment;
+  copy.offset = std::exchange(segment_.offset, file_.size());
+  return copy;
 }
 
 File& IFileWriter::file() {
@@ -85,7 +89,7 @@ IFileReader::IFileReader(const File& file, const Segment& segment, const TaskSco
       scope_(scope),
       type_(scope.job.map_output),
       file_offset_(segment.offset),
-      unread_bytes_(segment.bytes - kChecksumBytes),
+      unread_bytes_(segment.stored_bytes - kChecksumBytes),
       records_left_(segment.records) {}
 
 void IFileReader::load() {
@@ -93,41 +97,27 @@ void IFileReader::load() {
   file_ = nullptr;
 }
 
-[[gnu::always_inline]] inline std::size_t IFileReader::parse(std::size_t at, Record& record) const {
-  const char* const start = buffer_.data() + at;
-  const char* key = start;
-  const std::size_t key_size = read_vint(key);  // the padding makes this safe at the buffer's end
+[[gnu::always_inline]] inline bool IFileReader::take(Run& run) {
+  // The padding makes reading the sizes safe at the buffer's end.
+  const char* const start = buffer_.data() + position_;
+  const bool repeats = *start == kRepeatMarker;
+  const char* behind_marker = start + 1;
+  const std::uint64_t stated = read_vint(behind_marker);
+  const char* key = repeats ? behind_marker : start;
+  const std::size_t key_size = read_vint(key);
   const std::size_t value_size = read_vint(key);
-  const std::size_t left = buffer_.size() - at;
+  const std::size_t left = buffer_.size() - position_;
   const std::size_t size = (key - start) + key_size + value_size;
-  if (key_size > left || value_size > left || size > left) {
-    return 0;
+  const std::uint64_t copies = repeats ? stated : 1;
+  if (key_size > left || value_size > left || size > left ||
+      std::cmp_greater_equal(copies - 1, records_left_)) [[unlikely]] {
+    return false;
   }
-  record = {read_field(type_.key, key, key_size),
-            read_field(type_.value, key + key_size, value_size)};
-  return size;
-}
-
-[[gnu::always_inline]] inline void IFileReader::skip(std::size_t records) {
-  position_ += records * ahead_size_;
-  records_left_ -= static_cast<std::int64_t>(records);
-  ahead_size_ = records_left_ > 0 ? parse(position_, ahead_) : 0;
-}
-
-inline void IFileReader::take_alike() {
-  const std::size_t size = ahead_size_;
-  const char* record = buffer_.data() + position_;
-  const Bytes head(record, ahead_.value.data());
-  const std::size_t most = std::min<std::size_t>(records_left_, kLongestRun - values_.size());
-  Bytes* const values = values_.room_for(most);
-  std::size_t count = 0;
-  do {
-    values[count++] = {record + head.size(), size - head.size()};
-    record += size;
-  } while (count < most && std::cmp_less_equal(size, buffer_.end() - record) &&
-           equal_padded(head, {record, head.size()}));
-  values_.set_end(values + count);
-  skip(count);
+  run = {read_field(type_.key, key, key_size), read_field(type_.value, key + key_size, value_size),
+         static_cast<std::int64_t>(copies)};
+  position_ += size;
+  records_left_ -= run.copies;
+  return true;
 }
 
 bool IFileReader::next(Run& run) {
@@ -137,20 +127,9 @@ bool IFileReader::next(Run& run) {
     }
     return false;
   }
-  while (ahead_size_ == 0) {
-    ahead_size_ = parse(position_, ahead_);
-    if (ahead_size_ == 0) {
-      read_more(std::max(kReadBlock, std::ssize(buffer_) - static_cast<std::int64_t>(position_)));
-    }
+  while (!take(run)) {
+    read_more(std::max(kReadBlock, std::ssize(buffer_) - static_cast<std::int64_t>(position_)));
   }
-  run.key = ahead_.key;
-  values_.clear();
-  values_.push_back(ahead_.value);
-  skip(1);
-  while (ahead_size_ != 0 && equal_padded(ahead_.key, run.key) && values_.size() < kLongestRun) {
-    take_alike();
-  }
-  run.values = values_;
   return true;
 }
 
@@ -167,7 +146,8 @@ void IFileReader::read_more(std::int64_t bytes) {
     is_sound = !is_last || checksum_ == load_big_endian<std::uint32_t>(block + size);
   }
   if (!is_sound) {
-    throw Error("{} was damaged on disk. Run the job again", file_->path().native());
+    throw Error("{} was damaged on disk. Run the job again",
+                file_ != nullptr ? file_->path().native() : "a map's output");
   }
   buffer_.extend(size);
   file_offset_ += size;

@@ -6,6 +6,9 @@
 //   CRC-32 of all that                                    4 bytes
 //
 // ("a", 1) is 02 04 01 61 00 00 00 01, and an empty segment is 6 bytes.
+//
+// Hadoop writes a record that repeats again and again. Here it is written once, behind the byte fe
+// and a vint of its copies. Every rule and counter goes by the size that Hadoop's file would have.
 #pragma once
 
 #include <memory>
@@ -19,8 +22,9 @@ constexpr std::int64_t kChecksumBytes = 4;
 
 struct Segment {
   std::int64_t offset = 0;
-  std::int64_t bytes = 0;  // with the checksum
+  std::int64_t bytes = 0;  // as Hadoop writes it, with the checksum
   std::int64_t records = 0;
+  std::int64_t stored_bytes = 0;  // with repeats written once
 };
 
 /// Writes one segment after another to a new file.
@@ -39,7 +43,7 @@ class IFileWriter final : public RecordSink {
   File& file();
 
  private:
-  void write(Bytes key, Bytes value);
+  void add(const Run& run);
   void flush();
 
   const TaskScope& scope_;
@@ -61,13 +65,8 @@ class IFileReader final : public RunSource {
   bool next(Run& run) override;
 
  private:
-  /// Parses the record at `at`, and returns its size. 0 if it is not all in the buffer.
-  std::size_t parse(std::size_t at, Record& record) const;
-  /// Moves past records of the size of the one ahead.
-  void skip(std::size_t records);
-  /// Takes the record ahead, and those after it that start with the same sizes and key, which need
-  /// no parsing.
-  void take_alike();
+  /// Takes the next run off the buffer. False if it is not all there.
+  bool take(Run& run);
   void read_more(std::int64_t bytes);
 
   const File* file_;
@@ -80,9 +79,6 @@ class IFileReader final : public RunSource {
 
   Buffer<char> buffer_;
   std::size_t position_ = 0;
-  Record ahead_;  // the record at position_, if ahead_size_ is not 0
-  std::size_t ahead_size_ = 0;
-  Buffer<Bytes> values_;
 };
 
 }  // namespace mrscope

@@ -10,9 +10,10 @@ namespace {
 constexpr std::size_t kBytesAtOnce = 9;
 
 /// `rest` is the key from the depth on that is being sorted by.
-SortedKey pack(std::uint64_t partition, Bytes rest, std::uint32_t id) {
+[[gnu::always_inline]] inline SortedKey pack(std::uint64_t partition, Bytes rest,
+                                             std::uint32_t id) {
   const std::uint64_t first_eight = padded_prefix(rest.data(), rest.size());
-  const std::uint64_t ninth = rest.size() > 8 ? static_cast<unsigned char>(rest[8]) : 0;
+  const std::uint64_t ninth = padded_prefix(rest.data() + 8, rest.size() > 8 ? 1 : 0) >> 56;
   // With the length, "a" comes before "a\0", although both are filled up with zeros.
   const std::uint64_t left = std::min(rest.size(), kBytesAtOnce + 1);
   return {.low = first_eight << 48 | ninth << 40 | left << 32 | id,
@@ -34,28 +35,47 @@ void sort_as_integers(std::span<SortedKey> keys) {
   }
 }
 
+/// Keys that are the same up to `depth`.
+struct Range {
+  std::span<SortedKey> keys;
+  std::size_t depth = 0;
+};
+
+/// Paths and URLs share long starts, which would take many rounds of 9 bytes to get past.
+void skip_shared_bytes(const KeyTable& keys, Range& range) {
+  Bytes shared = keys.key(range.keys.front().id()).substr(range.depth);
+  for (const SortedKey& key : range.keys) {
+    const Bytes rest = keys.key(key.id()).substr(range.depth);
+    if (!rest.starts_with(shared)) {
+      shared = {shared.begin(), std::ranges::mismatch(shared, rest).in1};
+    }
+  }
+  range.depth += shared.size();
+}
+
 void sort_by_bytes(const KeyTable& keys, std::span<SortedKey> all) {
-  std::vector<std::span<SortedKey>> unsorted{all};
-  std::vector<std::span<SortedKey>> tied;
-  for (std::size_t depth = kBytesAtOnce; !unsorted.empty(); depth += kBytesAtOnce) {
-    for (const std::span<SortedKey> range : unsorted) {
+  std::vector<Range> tied;
+  for (std::vector<Range> unsorted{{all}}; !unsorted.empty(); unsorted = std::exchange(tied, {})) {
+    for (const auto& [range, depth] : unsorted) {
       sort_as_integers(range);
       for (auto first = range.begin(); first != range.end();) {
         const auto end = std::find_if_not(first + 1, range.end(),
                                           [&](const SortedKey& key) { return ties(key, *first); });
         if (end - first > 1 && has_more_bytes(*first)) {
-          tied.emplace_back(first, end);
+          tied.push_back({{first, end}, depth + kBytesAtOnce});
+          if (tied.back().keys.size() == range.size()) {
+            skip_shared_bytes(keys, tied.back());
+          }
         }
         first = end;
       }
     }
-    for (const std::span<SortedKey> range : tied) {
+    for (const auto& [range, depth] : tied) {
       for (SortedKey& key : range) {
         prefetch_ahead(keys, {&key, std::to_address(all.end())});
         key = pack(key.partition(), keys.key(key.id()).substr(depth), key.id());
       }
     }
-    unsorted = std::exchange(tied, {});
   }
 }
 

@@ -164,7 +164,7 @@ MapOutput MapCollector::finish() {
   // One spill is the map's output as it is.
   MapOutput output =
       spills() <= 1 ? MapOutput::finish(spill_file_.file(), segments_) : merge_spills();
-  scope_.counters[Counter::kMapOutputMaterializedBytes] += output.index_offset;
+  scope_.counters[Counter::kMapOutputMaterializedBytes] += output.bytes;
   return output;
 }
 

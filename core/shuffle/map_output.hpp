@@ -1,5 +1,5 @@
 // What a finished map leaves for the reducers: one IFile with a segment for each of them, and
-// behind it an index that has each segment's offset, bytes and records as three 8-byte numbers.
+// behind it an index that has the four fields of each Segment as 8-byte numbers.
 #pragma once
 
 #include <span>
@@ -12,6 +12,8 @@ namespace mrscope {
 struct MapOutput {
   fs::path path;
   std::int64_t index_offset = 0;
+  /// Of all its segments, as Hadoop writes them.
+  std::int64_t bytes = 0;
 
   /// Ends `file`, which holds `segments`, with their index.
   static MapOutput finish(File& file, std::span<const Segment> segments);

@@ -41,8 +41,6 @@ std::span<const Record> SortBuffer::count_alike(std::span<const Record> records)
   for (std::uint32_t* const counts = counts_.data(); const std::uint32_t id : ids) {
     ++counts[id];
   }
-  const std::size_t more = std::min(alike.size(), RunSource::kLongestRun - first_value_run_.size());
-  std::fill_n(first_value_run_.extend(more), more, first_value_.view());
   return {differing, records.end()};
 }
 
@@ -90,7 +88,6 @@ void SortBuffer::clear() {
   keys_.clear();
   first_value_.clear();
   counts_.clear();
-  first_value_run_.clear();
   record_keys_.clear();
   record_values_.clear();
   long_values_.clear();
@@ -110,22 +107,6 @@ inline std::uint32_t SortBuffer::stored_left(std::uint32_t id) const {
   return record_keys_.empty() ? 0 : value_ends_[id] - values_read_;
 }
 
-inline std::span<const Bytes> SortBuffer::take_counted(std::uint32_t id) {
-  const std::uint32_t count = std::min<std::uint32_t>(counts_[id], RunSource::kLongestRun);
-  counts_[id] -= count;
-  return {first_value_run_.data(), count};
-}
-
-inline std::span<const Bytes> SortBuffer::take_stored(std::uint32_t id) {
-  const std::uint32_t count = std::min<std::uint32_t>(stored_left(id), RunSource::kLongestRun);
-  const Value* const values = &sorted_values_[values_read_];
-  for (std::uint32_t at = 0; at < count; ++at) {
-    run_[at] = bytes_of(values[at]);
-  }
-  values_read_ += count;
-  return {run_.data(), count};
-}
-
 bool SortBuffer::Partition::next(Run& run) {
   if (keys_.empty()) {
     return false;
@@ -137,9 +118,14 @@ bool SortBuffer::Partition::next(Run& run) {
                                                     : &buffer_.value_ends_[soon]);
   }
   const std::uint32_t id = keys_.front().id();
-  run.key = buffer_.keys_.key(id);
-  run.values = buffer_.counted_left(id) > 0 ? buffer_.take_counted(id) : buffer_.take_stored(id);
-  if (buffer_.counted_left(id) == 0 && buffer_.stored_left(id) == 0) {
+  // A key's counted values are handed out first, since they came first.
+  if (buffer_.counted_left(id) > 0) {
+    run = {buffer_.keys_.key(id), buffer_.first_value_.view(),
+           std::exchange(buffer_.counts_[id], 0)};
+  } else {
+    run = {buffer_.keys_.key(id), buffer_.bytes_of(buffer_.sorted_values_[buffer_.values_read_++])};
+  }
+  if (buffer_.stored_left(id) == 0) {
     keys_ = keys_.subspan(1);
   }
   return true;

@@ -12,8 +12,6 @@
 // first, records are not stored at all, but counted for their key:   to: 2 times, be: once.
 #pragma once
 
-#include <array>
-
 #include "core/shuffle/key_sort.hpp"
 
 namespace mrscope {
@@ -53,9 +51,6 @@ class SortBuffer {
   std::span<const Record> count_alike(std::span<const Record> records);
   void sort_values();
   Bytes bytes_of(const Value& value) const;
-  // A key's counted values are handed out first, since they came first.
-  std::span<const Bytes> take_counted(std::uint32_t id);
-  std::span<const Bytes> take_stored(std::uint32_t id);
   std::uint32_t counted_left(std::uint32_t id) const;
   std::uint32_t stored_left(std::uint32_t id) const;
 
@@ -63,7 +58,6 @@ class SortBuffer {
 
   Buffer<char> first_value_;
   Buffer<std::uint32_t> counts_;  // by key number
-  Buffer<Bytes> first_value_run_;
 
   Buffer<std::uint32_t> record_keys_;
   Buffer<Value> record_values_;
@@ -73,7 +67,6 @@ class SortBuffer {
   Buffer<Value> sorted_values_;
   Buffer<std::uint32_t> value_ends_;  // by key number, in sorted_values_
   std::uint32_t values_read_ = 0;
-  std::array<Bytes, RunSource::kLongestRun> run_;
 };
 
 }  // namespace mrscope

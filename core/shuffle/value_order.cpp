@@ -13,11 +13,10 @@ void ReorderedValues::hold_next_key() {
   const std::string key(ahead_.key);
   bytes_.clear();
   do {
-    for (const Bytes value : ahead_.values) {
-      held_.push_back({bytes_.size(), ahead_.key.size(), value.size()});
-      bytes_.append(ahead_.key);
-      bytes_.append(value);
-    }
+    held_.insert(held_.end(), ahead_.copies,
+                 {bytes_.size(), ahead_.key.size(), ahead_.value.size()});
+    bytes_.append(ahead_.key);
+    bytes_.append(ahead_.value);
     has_ahead_ = source_.next(ahead_);
   } while (has_ahead_ && (order_ ? order_(key, ahead_.key) == 0 : key == ahead_.key));
   if (shuffles_) {
@@ -34,8 +33,8 @@ bool ReorderedValues::next(Run& run) {
   }
   const Held record = held_.back();
   held_.pop_back();
-  value_ = bytes_.view().substr(record.start + record.key_size, record.value_size);
-  run = {bytes_.view().substr(record.start, record.key_size), {&value_, 1}};
+  run = {bytes_.view().substr(record.start, record.key_size),
+         bytes_.view().substr(record.start + record.key_size, record.value_size)};
   return true;
 }
 

@@ -34,7 +34,6 @@ class ReorderedValues final : public RunSource {
   bool has_ahead_;
   Buffer<char> bytes_;
   std::vector<Held> held_;  // handed on from the back
-  Bytes value_;
 };
 
 }  // namespace mrscope

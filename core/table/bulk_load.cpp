@@ -84,7 +84,7 @@ void TableWriter::bulk_load(const BulkFile& bulk) {
                           thresholds_.hfile_block_bytes);
       const std::unique_ptr<RunSource> cells = file.cells(region.rows);
       for (Run run; cells->next(run);) {
-        Cell cell = Cell::read(run.key, run.values.front());
+        Cell cell = Cell::read(run.key, run.value);
         cell.family = family;
         piece.add(cell);
       }

@@ -71,9 +71,9 @@ class HFile::Scanner final : public RunSource {
   void take_cell(Run& run) {
     const auto key_size = cells_.number<std::uint32_t>();
     const auto value_size = cells_.number<std::uint32_t>();
-    run = {cells_.take(key_size), {&value_, 1}};
+    run = {cells_.take(key_size)};
     Fields::require(Cell::is_key(run.key));
-    value_ = cells_.take(value_size);
+    run.value = cells_.take(value_size);
     if (file_.has_tags_) {
       cells_.take(cells_.number<std::uint16_t>());
     }
@@ -86,7 +86,6 @@ class HFile::Scanner final : public RunSource {
   RowRange rows_;
   Block block_;
   Fields cells_{""};
-  Bytes value_;
   bool has_started_ = false;
 };
 

@@ -14,7 +14,7 @@ class Memstore::Reader final : public RunSource {
     const Cell& cell = row_cells_[next_cell_++];
     key_.resize(cell.key_size());
     cell.write_key(key_.data());
-    run = {key_.view(), {&cell.value, 1}};
+    run = {key_.view(), cell.value};
     return true;
   }
 

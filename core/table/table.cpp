@@ -64,7 +64,7 @@ std::int64_t Table::scan(const Scan& scan, const std::function<void(const Cell&)
     const Merged merged = merge(region.files, &memstores_[at], range);
     VersionFilter filter(manifest_.families, VersionFilter::Markers::kDrop, scan.versions);
     for (Run run; merged.cells->next(run);) {
-      const Cell cell = Cell::read(run.key, run.values.front());
+      const Cell cell = Cell::read(run.key, run.value);
       if (!filter.keeps(run.key) || !is_wanted(cell, scan.columns)) {
         continue;
       }

@@ -133,7 +133,7 @@ std::vector<StoreFile> TableWriter::write_files(RunSource& cells, VersionFilter:
   VersionFilter filter(manifest_.families, markers);
   for (Run run; cells.next(run);) {
     if (filter.keeps(run.key)) {
-      writers.add(Cell::read(run.key, run.values.front()));
+      writers.add(Cell::read(run.key, run.value));
     }
   }
   writers.finish();

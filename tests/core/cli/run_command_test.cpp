@@ -158,7 +158,11 @@ TEST_CASE_METHOD(RunTest, "Input that changes during a run fails it") {
 }
 
 TEST_CASE_METHOD(RunTest, "A full disk fails the run, and says so") {
-  space.write("large.txt", repeated("to be or not to be\n", 100'000));
+  std::string distinct_words;  // repeats would take no room
+  for (int word = 0; word < 100'000; ++word) {
+    distinct_words += fmt::format("w{}\n", word);
+  }
+  space.write("large.txt", distinct_words);
   for (const bool had_result : {false, true}) {
     if (had_result) {
       REQUIRE(wordcount({"in.txt", "out"}).status == 0);

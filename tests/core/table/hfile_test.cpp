@@ -69,7 +69,7 @@ TEST_CASE("Given the cells of a file of HBase's, the writer makes the same bytes
   HFileWriter writer(workspace / "copy", 16 * kKiB);
   const std::unique_ptr<RunSource> cells = original.cells();
   for (Run run; cells->next(run);) {
-    writer.add(Cell::read(run.key, run.values.front()));
+    writer.add(Cell::read(run.key, run.value));
   }
   writer.finish();
   const HFile copy(workspace / "copy");
@@ -162,7 +162,7 @@ TEST_CASE("Tags and long sequence numbers are stepped over") {
   const std::unique_ptr<RunSource> cells = file.cells();
   Lines found;
   for (Run run; cells->next(run);) {
-    found.push_back(fmt::format("{}={}", Cell::row_of(run.key), run.values.front()));
+    found.push_back(fmt::format("{}={}", Cell::row_of(run.key), run.value));
   }
   CHECK(found == Lines{"a=v", "b=v"});
 }
