@@ -1,11 +1,14 @@
 """Measures mrscope's speed and memory beside its peers. `./run bench` runs it."""
 
 import argparse
+import resource
 import sys
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
+import cluster
+import other_jobs
 import own_jobs
 import shapes
 import tables
@@ -20,10 +23,16 @@ SECTIONS: dict[str, Callable[[Bench], None]] = {
     "toy": wordcount.eleven_lines,
     "100mb": wordcount.hundred_megabytes,
     "1gb": wordcount.gigabyte,
-    "jobs": shapes.other_jobs,
-    "shapes": shapes.hard_shapes,
+    "tokenizers": wordcount.tokenizers,
+    "sort": other_jobs.total_sort,
+    "jobs": other_jobs.records,
+    "shapes": shapes.hard_keys,
+    "tasks": shapes.many_tasks,
+    "cluster": cluster.real_cluster,
+    "simulate": cluster.sort_experiment,
+    "predict": cluster.prediction,
     "window": window.frames,
-    "why": window.why,
+    "trace": window.trace_commands,
     "tables": tables.million,
     "tables-10m": tables.ten_million,
     "python": own_jobs.hundred_megabytes,
@@ -37,6 +46,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--runs", type=int, default=5, help="runs for each median (default: 5)")
     parser.add_argument("--threads", type=int, default=2, help="for every program (default: 2)")
     parser.add_argument("--corpus", type=Path, help="a text file to use in place of Debian's text")
+    parser.add_argument("--tuning", action="store_true", help="use the text that is for tuning")
     arguments = parser.parse_args()
     if unknown := [name for name in arguments.sections if name not in SECTIONS]:
         parser.error(f"there is no section {unknown[0]}. There are {', '.join(SECTIONS)}")
@@ -47,6 +57,7 @@ def parse_arguments() -> argparse.Namespace:
 
 def main() -> int:
     arguments = parse_arguments()
+    resource.setrlimit(resource.RLIMIT_NOFILE, (1024, 1024))
     folder = BUILD / "bench"
     folder.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=folder) as scratch:
@@ -57,6 +68,7 @@ def main() -> int:
             runs=arguments.runs,
             threads=arguments.threads,
             corpus=arguments.corpus,
+            is_tuning=arguments.tuning,
         )
         print(f"Median time and peak memory of the whole process, on {bench.threads} threads")
         try:

@@ -1,7 +1,8 @@
 """The benchmark's real text, from Debian's dictionary and documentation packages.
 
-The 100 MB are plain text. The 1 GB is all of that plain text, and then the packages' HTML pages
-with their markup. No file is used twice, unless there is too little text, which is then said.
+There are two corpora with no package in common: one to tune on, and one to report on. Of each, the
+100 MB are plain text, and the 1 GB is all of that and then HTML pages with their markup. No file is
+used twice, unless there is too little text, which is then said.
 """
 
 import gzip
@@ -14,16 +15,14 @@ from harness import Bench, BenchError
 
 SIZES = {"100mb.txt": 100_000_000, "1gb.txt": 1_000_000_000}
 
-PACKAGES = [
-    "dict-gcide",
-    "perl-doc",
-    "python3.11-doc",
-    "linux-doc-6.1",
-    "dict-wn",
-    "openjdk-17-doc",
-    "rust-doc",
-]
-PLAIN_TEXT = ["*.dict.dz", "*.pod", "*.rst.txt"]
+PACKAGES = {
+    "tuning": "dict-gcide perl-doc python3.11-doc linux-doc-6.1 dict-wn openjdk-17-doc rust-doc",
+    "report": "dict-foldoc freebsd-manpages python-django-doc llvm-14-doc cmake-doc sagemath-doc "
+    "dict-freedict-eng-deu erlang-doc racket-doc ghc-doc python-pandas-doc qtbase5-doc-html",
+    "accented": "manpages-de manpages-fr manpages-es manpages-pl manpages-ru manpages-uk",
+    "chinese": "manpages-zh fortunes-zh",
+}
+PLAIN_TEXT = ["*.dict.dz", "*.pod", "*.rst.txt", "man/**/*.gz", "fortunes/chinese"]
 MARKUP = ["*.html"]
 
 
@@ -37,9 +36,11 @@ def unpack(package: str, folder: Path) -> None:
         subprocess.run(["dpkg", "-x", archive, folder], check=True)
 
 
-def package_files(folder: Path) -> Iterator[Path]:
-    for patterns in (PLAIN_TEXT, MARKUP):
-        for package in PACKAGES:
+def package_files(
+    folder: Path, corpus: str, kinds: Iterable[list[str]] = (PLAIN_TEXT, MARKUP)
+) -> Iterator[Path]:
+    for patterns in kinds:
+        for package in PACKAGES[corpus].split():
             if not (folder / package).exists():
                 unpack(package, folder / package)
             found = (path for pattern in patterns for path in (folder / package).rglob(pattern))
@@ -70,16 +71,37 @@ def write_text(target: Path, size: int, files: Callable[[], Iterable[Path]]) -> 
     partial.rename(target)
 
 
+def language(bench: Bench, name: str) -> Path:
+    """All the manual pages that there are in Chinese, or in accented and Cyrillic letters."""
+    files = package_files(bench.scratch / "packages", name, [PLAIN_TEXT])
+    return bench.kept(f"{name}.txt", clean_lines(files))
+
+
+def tenth_of(source: Path) -> Iterator[bytes]:
+    """Every tenth piece of a file, so that it has a tenth of each kind of text."""
+    with source.open("rb") as file:
+        for number, piece in enumerate(iter(lambda: file.readlines(250_000), [])):
+            if number % 10 == 0:
+                yield from piece
+
+
+def tenth(bench: Bench) -> Path:
+    source = text(bench, "1gb.txt")
+    target = source.with_name(f"{source.stem}-tenth.txt")
+    return bench.kept(target, tenth_of(source))
+
+
 def text(bench: Bench, name: str) -> Path:
     """One of SIZES, made if it is not there yet."""
     own = bench.corpus
-    target = (bench.scratch if own else bench.folder) / name
+    corpus = "tuning" if bench.is_tuning else "report"
+    target = bench.scratch / name if own else bench.folder / f"{corpus}-{name}"
     if target.exists():
         return target
     if own:
         write_text(target, SIZES[name], lambda: [own])
     elif shutil.which("apt-get"):
-        write_text(target, SIZES[name], lambda: package_files(bench.scratch / "packages"))
+        write_text(target, SIZES[name], lambda: package_files(bench.scratch / "packages", corpus))
     else:
         raise BenchError("the text comes from Debian's packages. Elsewhere, give --corpus FILE")
     return target

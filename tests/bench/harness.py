@@ -2,6 +2,7 @@
 
 import hashlib
 import heapq
+import math
 import os
 import shutil
 import statistics
@@ -67,6 +68,16 @@ def run_once(program: Program) -> Timing:
     return Timing(seconds, peak_bytes / MIB)
 
 
+def summarise(rounds: Sequence[Sequence[Timing]]) -> list[Timing]:
+    return [
+        Timing(
+            statistics.median(timing.seconds for timing in timings),
+            max(timing.peak_mib for timing in timings),
+        )
+        for timings in zip(*rounds, strict=True)
+    ]
+
+
 def digest(lines: Iterable[bytes]) -> str:
     hasher = hashlib.sha256()
     for line in lines:
@@ -91,24 +102,44 @@ class Bench:
     runs: int
     threads: int
     corpus: Path | None
+    is_tuning: bool
     misses: list[str] = field(default_factory=list)
 
+    def kept(self, name: str | Path, lines: Iterable[bytes]) -> Path:
+        """An input file. `lines` is read only if it is not there yet."""
+        target = self.folder / name
+        if not target.exists():
+            with (self.scratch / "partial").open("wb") as out:
+                out.writelines(lines)
+            (self.scratch / "partial").rename(target)
+        return target
+
     def job(self, name: str, source: Path, *flags: str, output: str = "out") -> Program:
+        """A later flag overrides an earlier one, --threads too."""
         out = self.scratch / output
         return Program(
             [self.mrscope, "run", name, source, out, "--threads", str(self.threads), *flags], out
         )
 
+    def command(self, *words: str | Path) -> Program:
+        """Of mrscope, that leaves nothing in the way of its next run."""
+        return Program([self.mrscope, *words], self.scratch / "nothing")
+
     def measure(self, *programs: Program, runs: int | None = None) -> list[Timing]:
         """Each program's median time and highest peak. They take turns, so drift hits all alike."""
-        rounds = [[run_once(program) for program in programs] for _ in range(runs or self.runs)]
-        return [
-            Timing(
-                statistics.median(timing.seconds for timing in timings),
-                max(timing.peak_mib for timing in timings),
-            )
-            for timings in zip(*rounds, strict=True)
-        ]
+        count = min(runs or self.runs, self.runs)
+        rounds = [[run_once(program) for program in programs] for _ in range(count)]
+        return summarise(rounds)
+
+    def interleave(
+        self, slow: Sequence[Program], quick: Sequence[Program]
+    ) -> tuple[list[Timing], list[Timing]]:
+        """The same in three rounds, in each of which the quick ones take all their turns."""
+        slow_rounds, quick_rounds = [], []
+        for _ in range(min(3, self.runs)):
+            slow_rounds.append([run_once(program) for program in slow])
+            quick_rounds += [[run_once(program) for program in quick] for _ in range(self.runs)]
+        return summarise(slow_rounds), summarise(quick_rounds)
 
     def row(self, name: str, timing: Timing, remark: str = "") -> None:
         print(f"  {name:<46}{timing.seconds:8.3f} s{timing.peak_mib:7.0f} MiB  {remark}".rstrip())
@@ -118,6 +149,13 @@ class Bench:
         if not holds:
             self.misses.append(target)
             print(f"  MISSED: {target}")
+
+    def ratio(
+        self, name: str, ratio: float, least: float = -math.inf, most: float = math.inf
+    ) -> None:
+        bound = f"at least {least:g}" if most == math.inf else f"at most {most:g}"
+        print(f"  {name:<46}{ratio:8.2f}    ({bound})")
+        self.require(least <= ratio <= most, f"{name}: {bound}")
 
     def job_row(self, name: str, timing: Timing, remark: str = "", buffer_mib: float = 100) -> None:
         """A row for a run of mrscope, held against the bound on its memory."""

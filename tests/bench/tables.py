@@ -4,7 +4,7 @@ import subprocess
 from pathlib import Path
 
 from harness import Bench, BenchError, Program, Timing, digest
-from shapes import generated, ratings
+from other_jobs import ratings
 
 # What the memstores of a load by Puts may hold together.
 MEMSTORES_MIB = 256
@@ -54,7 +54,7 @@ def compare_loads(bench: Bench, about: str, bulk: Timing, puts: Timing, remark: 
 
 def million(bench: Bench) -> None:
     """Table loads of 1 million ratings, trace on"""
-    source = generated(bench, "ratings.jsonl", ratings(10**6))
+    source = bench.kept("ratings.jsonl", ratings(10**6))
     default = loads(bench, source)
     cut = loads(bench, source, "--regions", "4", "--reducers", "4")
     peer, *ours = bench.measure(duckdb_load(bench, source), *default, *cut)
@@ -69,8 +69,8 @@ def million(bench: Bench) -> None:
 def ten_million(bench: Bench) -> None:
     """Table loads of 10 million ratings beside 1 million, 4 regions, trace on"""
     flags = ("--regions", "4", "--reducers", "4")
-    small = loads(bench, generated(bench, "ratings.jsonl", ratings(10**6)), *flags)
-    large = loads(bench, generated(bench, "ratings-10m.jsonl", ratings(10**7)), *flags)
+    small = loads(bench, bench.kept("ratings.jsonl", ratings(10**6)), *flags)
+    large = loads(bench, bench.kept("ratings-10m.jsonl", ratings(10**7)), *flags)
     timings = bench.measure(*small, *large, runs=min(bench.runs, 3))
     compare_loads(bench, "1 million", timings[0], timings[1], "")
     compare_loads(bench, "10 million", timings[2], timings[3], "")

@@ -1,85 +1,77 @@
-"""WordCount beside DuckDB, which must arrive at the same words and counts."""
-
-import shutil
-from pathlib import Path
+"""WordCount beside Hadoop and DuckDB, which must arrive at the same words and counts."""
 
 import corpus
-from harness import Bench, BenchError, Program, digest_by_key
+from harness import Bench
+from peers import check_agreement, duckdb, hadoop
 
-LEAST_RATIO = 1.5
-MOST_TOY_SECONDS = 0.050
 TASKS = ("--mappers", "4", "--reducers", "2")
-
-# Without buffer_size, DuckDB reads this file on one core and takes three times as long.
-QUERY = """
-SET threads = {threads};
-COPY (
-  SELECT w, count(*) FROM (
-    SELECT unnest(string_split(
-      replace(replace(replace(line, chr(9), ' '), chr(12), ' '), chr(13), ' '), ' ')) AS w
-    FROM read_csv({source}, columns = {{'line': 'VARCHAR'}}, delim = E'\\x01', quote = '',
-      escape = '', header = false, auto_detect = false, strict_mode = false, new_line = '\\n',
-      buffer_size = 8000000))
-  WHERE w <> '' GROUP BY w ORDER BY w
-) TO {output} (FORMAT csv, DELIMITER E'\\t', HEADER false, QUOTE '', ESCAPE '');
-"""
-
-
-def sql_text(path: Path) -> str:
-    return "'" + str(path).replace("'", "''") + "'"
-
-
-def duckdb(bench: Bench, source: Path) -> Program:
-    if not shutil.which("duckdb"):
-        raise BenchError("duckdb is not on PATH. `./run bench` installs it")
-    output = bench.scratch / "duckdb.tsv"
-    query = QUERY.format(threads=bench.threads, source=sql_text(source), output=sql_text(output))
-    return Program(["duckdb", "-c", query], output)
-
-
-def race(bench: Bench, source: Path, variants: dict[str, list[str]], runs: int) -> list[float]:
-    """Returns how many times as fast as DuckDB each variant is."""
-    peer = duckdb(bench, source)
-    ours = [
-        bench.job("wordcount", source, *TASKS, *flags, output=f"out{number}")
-        for number, flags in enumerate(variants.values())
-    ]
-    peer_timing, *timings = bench.measure(peer, *ours, runs=runs)
-    if len({digest_by_key(program.output) for program in (peer, *ours)}) != 1:
-        raise BenchError(f"mrscope and DuckDB count {source} differently")
-    with peer.output.open("rb") as lines:
-        distinct = sum(1 for _ in lines)
-    bench.row("DuckDB", peer_timing, f"{distinct:,} distinct words; all outputs agree")
-    ratios = [peer_timing.seconds / timing.seconds for timing in timings]
-    for name, timing, ratio in zip(variants, timings, ratios, strict=True):
-        bench.job_row(name, timing, f"{ratio:.2f} times as fast")
-    return ratios
-
-
-def hundred_megabytes(bench: Bench) -> None:
-    """WordCount of 100 MB, 4 mappers, 2 reducers"""
-    variants = {
-        "mrscope, combiner, trace": ["--combiner"],
-        "mrscope, combiner, no trace": ["--combiner", "--no-trace"],
-        "mrscope, no combiner, trace": ["--no-combiner"],
-    }
-    ratio, *_ = race(bench, corpus.text(bench, "100mb.txt"), variants, bench.runs)
-    bench.require(ratio >= LEAST_RATIO, f"at least {LEAST_RATIO} times as fast as DuckDB")
-
-
-def gigabyte(bench: Bench) -> None:
-    """WordCount of 1 GB, 4 mappers, 2 reducers"""
-    variants = {
-        "mrscope, combiner, trace": ["--combiner"],
-        "mrscope, no combiner, trace": ["--no-combiner"],
-    }
-    race(bench, corpus.text(bench, "1gb.txt"), variants, min(bench.runs, 3))
+COMBINERS = ("--combiner", "--no-combiner")
 
 
 def eleven_lines(bench: Bench) -> None:
     """WordCount of eleven lines"""
     source = bench.scratch / "eleven.txt"
     source.write_text("1 2 1 a b a v c c c c ".replace(" ", "\n"))
-    [timing] = bench.measure(bench.job("wordcount", source), runs=5 * bench.runs)
-    print(f"  {'mrscope, whole process':<46}{timing.seconds * 1000:8.1f} ms")
-    bench.require(timing.seconds < MOST_TOY_SECONDS, "the eleven lines in under 50 ms")
+    programs = bench.job("wordcount", source), hadoop(bench, source, 1)
+    ours, theirs = bench.measure(*programs)
+    check_agreement(*programs)
+    bench.row("Hadoop", theirs)
+    bench.row("mrscope", ours)
+    bench.ratio("speed against Hadoop", theirs.seconds / ours.seconds, least=60)
+
+
+def hundred_megabytes(bench: Bench) -> None:
+    """WordCount of 100 MB, 4 mappers, 2 reducers"""
+    source = corpus.text(bench, "100mb.txt")
+    duck = duckdb(bench, source)
+    for combiner, least in zip(COMBINERS, (3, 2), strict=True):
+        ours = [
+            bench.job("wordcount", source, *TASKS, combiner, *flags, output=f"out{number}")
+            for number, flags in enumerate([(), ("--no-trace",), ("--threads", "1")])
+        ]
+        java = hadoop(bench, source, 4, "--reducers", "2", combiner)
+        # Hadoop takes half a minute, so each of its runs stands beside several of the others.
+        [java_time], (duck_time, traced, untraced, alone) = bench.interleave([java], [duck, *ours])
+        check_agreement(duck, java, *ours)
+        print(f"  {combiner}; all outputs agree")
+        bench.row("Hadoop", java_time)
+        bench.row("DuckDB", duck_time)
+        bench.job_row("mrscope", traced)
+        bench.job_row("mrscope, no trace", untraced)
+        bench.job_row("mrscope, 1 thread", alone)
+        bench.ratio(f"{combiner}: against Hadoop", java_time.seconds / traced.seconds, least=25)
+        bench.ratio(f"{combiner}: against DuckDB", duck_time.seconds / traced.seconds, least=least)
+        share = 100 * (1 - untraced.seconds / traced.seconds)
+        bench.ratio(f"{combiner}: the trace's share in %", share, most=10)
+        bench.ratio(f"{combiner}: 2 threads against 1", alone.seconds / traced.seconds, least=1.8)
+
+
+def gigabyte(bench: Bench) -> None:
+    """WordCount of 1 GB and of a tenth of it, 4 mappers, 2 reducers"""
+    source = corpus.text(bench, "1gb.txt")
+    duck = duckdb(bench, source, longest_line=16_000_000)
+    whole = [bench.job("wordcount", source, *TASKS, flag, output=flag[2:]) for flag in COMBINERS]
+    tenth = [bench.job("wordcount", corpus.tenth(bench), *TASKS, flag) for flag in COMBINERS]
+    duck_time, *timings = bench.measure(duck, *whole, *tenth, runs=3)
+    check_agreement(duck, *whole)
+    bench.row("DuckDB, 1 GB", duck_time, "all outputs agree")
+    for flag, large, small in zip(COMBINERS, timings[:2], timings[2:], strict=True):
+        ratio = duck_time.seconds / large.seconds
+        bench.job_row(f"mrscope {flag}, 1 GB", large, f"{ratio:.2f} times as fast")
+        bench.job_row(f"mrscope {flag}, 100 MB", small)
+        bench.ratio(f"{flag}: time for ten times the input", large.seconds / small.seconds, most=11)
+
+
+def tokenizers(bench: Bench) -> None:
+    """The time of wordcount-regex and wordcount-lower against wordcount's, with the combiner"""
+    jobs = ("wordcount", "wordcount-regex", "wordcount-lower")
+    for name, source in (
+        ("English", corpus.text(bench, "100mb.txt")),
+        ("accented", corpus.language(bench, "accented")),
+        ("Chinese", corpus.language(bench, "chinese")),
+    ):
+        programs = [bench.job(job, source, *TASKS, "--combiner") for job in jobs]
+        _, (plain, *others) = bench.interleave([], programs)
+        bench.job_row(f"wordcount, {source.stat().st_size / 1e6:.0f} MB {name}", plain)
+        for job, timing in zip(jobs[1:], others, strict=True):
+            bench.ratio(f"{job}, {name}", timing.seconds / plain.seconds, most=1.3)
