@@ -27,6 +27,15 @@ App::App(const std::shared_ptr<const Run>& run, Preferences preferences)
   for (const ViewType& type : view_types()) {
     views_.push_back(type.make());
   }
+  follow_origin();
+}
+
+/// A simulation or a job history opens on what it does have.
+void App::follow_origin() {
+  const bool has_records = session.replay().trace().has_records();
+  if (std::exchange(had_records_, has_records) && !has_records && !teaching_) {
+    show_view("cluster");
+  }
 }
 
 void App::show_view(std::string_view name) {
@@ -53,6 +62,7 @@ bool App::is_busy() const {
 void App::frame(double seconds) {
   ImGui::NewFrame();
   take_keys();
+  session.playhead.skips_records = !board_ && view_types()[view_].is_about_cluster;
   for (const Action action : std::exchange(pending_, {})) {
     act(action);
   }
@@ -61,6 +71,7 @@ void App::frame(double seconds) {
   }
   session.update(seconds);
   update_lesson(seconds);
+  follow_origin();
   preferences.speed = session.playhead.speed;
   if (const std::tuple now(session.run(), session.moment(), session.key());
       std::exchange(shown_, now) != now) {

@@ -73,6 +73,7 @@ class App {
   void draw_gallery(Scene& scene, const Act& act);
 
   bool is_allowed(Action action) const;
+  void follow_origin();
   void take_keys();
   void act(Action action);
   void move(Action action);
@@ -85,6 +86,7 @@ class App {
   Fonts fonts_;
   std::vector<std::unique_ptr<View>> views_;
   std::size_t view_ = 0;
+  bool had_records_ = true;
   std::unique_ptr<Dialog> dialog_;
   /// Asked for while drawing, and done before the next frame.
   std::vector<Action> pending_;

@@ -8,7 +8,7 @@ namespace {
 
 void add_picture_flags(Command& command, WindowArguments& into) {
   command.optional("--view", "NAME", into.view,
-                   "flow (the default), task, timeline, counters or compare");
+                   "flow (the default), task, timeline, counters, table, compare or cluster");
   command.optional(
       "--step", "WHERE", into.step,
       "A step's number, end, or the stage split, map, spill, merge, shuffle, reduce or commit");

@@ -19,8 +19,12 @@ Master::Master(const Settings& settings, const Topology& topology, std::span<con
       progress_(topology.all_slots()),
       outputs_(maps) {}
 
-void Master::heartbeat(double now) {
+void Master::advance_to(double now) {
   now_ = now;
+  chronicle_.note_heartbeat();
+}
+
+void Master::heartbeat() {
   if (!topology_.is_cluster) {
     return tell(Scheduler::Heartbeat{progress_});
   }
@@ -32,7 +36,7 @@ void Master::heartbeat(double now) {
     reached = std::max(reached, stage_of(chronicle_.attempts()[index].task, 0, has_reducers_));
   }
   if (!outcome_) {
-    for (const Fault& fault : faults_.take_due(now, reached)) {
+    for (const Fault& fault : faults_.take_due(now_, reached)) {
       strike(fault);
     }
   }

@@ -40,10 +40,10 @@ class Master {
   /// `machines` must outlast all calls below.
   void attach(Machines& machines) { machines_ = &machines; }
 
-  /// Starts attempts, and then lets the faults strike that are due. `now` is in seconds.
-  void heartbeat(double now);
-  /// What is reported next has happened by then.
-  void advance_to(double now) { now_ = now; }
+  /// On a cluster, a heartbeat opens with its time in seconds. The slots' reports follow.
+  void advance_to(double now);
+  /// Starts attempts, and then lets the faults strike that are due.
+  void heartbeat();
   void ended(Slot slot, Report report);
   void fetched(Slot slot, std::vector<std::int64_t> maps);
   void fetch_failed(Slot slot, const std::vector<std::int64_t>& maps);

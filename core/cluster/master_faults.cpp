@@ -10,7 +10,6 @@ using event::Killer, event::Outcome, event::What;
 
 /// Takes each attempt's progress, and ends those whose time has come. Returns how far the job is.
 Stage Master::watch_attempts() {
-  chronicle_.note_heartbeat();
   Stage reached = Stage::kSplit;
   for (Slot slot = 0; slot < std::ssize(slots_); ++slot) {
     const event::Attempt* const attempt = chronicle_.running(slot);

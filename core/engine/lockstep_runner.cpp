@@ -22,7 +22,8 @@ class LockstepRunner final : public Machines {
   }
 
   void run() {
-    master_.heartbeat(0);
+    master_.advance_to(0);
+    master_.heartbeat();
     for (std::int64_t heartbeat = 1; !master_.outcome(); ++heartbeat) {
       work();
       if (is_cancelled_) {
@@ -32,7 +33,7 @@ class LockstepRunner final : public Machines {
       for (Slot slot = 0; slot < std::ssize(threads_); ++slot) {
         hear_from(slot);
       }
-      master_.heartbeat(static_cast<double>(heartbeat));
+      master_.heartbeat();
     }
   }
 

@@ -21,7 +21,7 @@ class ThreadRunner final : public Machines {
       threads.emplace_back([this, slot](const std::stop_token& leave) { serve(slot, leave); });
     }
     std::unique_lock lock(mutex_);
-    master_.heartbeat(0);
+    master_.heartbeat();
     while (!ended_.wait_for(lock, kWatchEvery, [&] { return master_.outcome().has_value(); })) {
       if (!keep_going()) {
         master_.cancel();
@@ -48,7 +48,7 @@ class ThreadRunner final : public Machines {
       Report report = tasks_.run(attempt, slot, state.stop);
       lock.lock();
       master_.ended(slot, std::move(report));
-      commit_failure_ ? master_.cancel() : master_.heartbeat(0);
+      commit_failure_ ? master_.cancel() : master_.heartbeat();
       if (master_.outcome()) {
         ended_.notify_one();
       }

@@ -116,6 +116,10 @@ std::string attempt_name(const Trace& trace, const event::Attempt& attempt, cons
              : task;
 }
 
+std::string origin_text(const Trace& trace, const Words& words) {
+  return trace.has_records() ? "" : words(fmt::format("origin.{}", name_of(trace.job().origin)));
+}
+
 std::string node_name(const Trace& trace, std::int64_t node, const Words& words) {
   return trace.has_nodes() ? in_words(trace.all<event::Node>()[node].name, "node", words)
                            : words("cluster.this_computer");

@@ -5,6 +5,7 @@
 #include "core/base/numbers.hpp"
 #include "core/base/text.hpp"
 #include "core/job/faults.hpp"
+#include "core/replay/cluster_narration.hpp"
 #include "core/replay/phrases.hpp"
 #include "core/replay/table_state.hpp"
 #include "core/replay/timing.hpp"
@@ -94,7 +95,10 @@ Comparison::Comparison(const Replay& pinned, const Replay& current, const Words&
   const auto setting = [&](std::string_view key, auto text_of) {
     settings.push_back({words(key), text_of(pinned), text_of(current)});
   };
-  setting("setting.job", [](const Replay& run) { return printable(run.job().name); });
+  setting("setting.job", [&](const Replay& run) {
+    return run.job().origin == event::Origin::kSimulation ? origin_text(run.trace(), words)
+                                                          : printable(run.job().name);
+  });
   setting("setting.input",
           [](const Replay& run) { return format_size(sum_of(run, &event::Input::bytes)); });
   setting("setting.mappers", [](const Replay& run) { return format_count(run.job().maps); });
@@ -108,6 +112,10 @@ Comparison::Comparison(const Replay& pinned, const Replay& current, const Words&
   counters = table_figures(pinned, current, words);
   if (pinned.trace().has_nodes() || current.trace().has_nodes()) {
     settings.pop_back();  // a cluster's threads are its slots
+    // Nodes and faults need the room of what is the same.
+    settings.erase(std::remove_if(settings.end() - 2, settings.end(),
+                                  [](const Setting& each) { return each.pinned == each.current; }),
+                   settings.end());
     setting("setting.nodes", [](const Replay& run) {
       return run.trace().has_nodes() ? format_count(std::ssize(run.trace().all<event::Node>()))
                                      : "–";

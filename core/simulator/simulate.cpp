@@ -61,8 +61,8 @@ class Simulation {
 
   RunResult run(const RunControl& control) {
     check_length(least_seconds());
-    for (master_.heartbeat(machines_.now()); !master_.outcome();
-         master_.heartbeat(machines_.now())) {
+    master_.advance_to(machines_.now());
+    for (master_.heartbeat(); !master_.outcome(); master_.heartbeat()) {
       check_length(machines_.now() - model_.job_startup);
       control.cancel != nullptr && *control.cancel ? master_.cancel() : machines_.step(master_);
     }

@@ -205,8 +205,12 @@ Pointer Canvas::pointer(Rect rect) const {
   const bool pressed_here = reaches(io.MouseClickedPos[0]);
   const bool was_dragged = io.MouseDragMaxDistanceSqr[0] > 36 * scale_ * scale_;
   const bool clicked = hovered && pressed_here && io.MouseReleased[0] && !was_dragged;
-  return {hovered, clicked, clicked && io.MouseClickedLastCount[0] == 2,
-          pressed_here && io.MouseDown[0], hovered ? io.MouseWheel : 0};
+  return {hovered,
+          clicked,
+          clicked && io.MouseClickedLastCount[0] == 2,
+          pressed_here && io.MouseDown[0],
+          hovered ? io.MouseWheel : 0,
+          hovered && io.MouseReleased[1]};
 }
 
 Pointer Canvas::control(Rect rect, const std::string& name) {

@@ -41,6 +41,7 @@ struct Pointer {
   /// The button went down here, and is still down.
   bool held = false;
   float wheel = 0;
+  bool right_clicked = false;
 };
 
 /// A piece of text or a named control, and where it was drawn.

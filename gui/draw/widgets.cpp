@@ -14,32 +14,6 @@ void frame(Canvas& ui, Rect rect, bool is_hovered) {
   ui.outline(rect, ui.theme.border, kControlRounding);
 }
 
-void menu(Canvas& ui, const std::string& name, Rect anchor, std::vector<MenuItem> items) {
-  constexpr float kRow = 29;
-  float width = anchor.w;
-  for (const MenuItem& item : items) {
-    width = std::max(
-        width, ui.width(item.label, ui.label().bold()) + ui.width(item.remark, ui.muted()) + 56);
-  }
-  const Point size{width, (kRow * static_cast<float>(items.size())) + 12};
-  popup(ui, name, anchor, size, [&ui, items = std::move(items)](Rect box) {
-    for (const MenuItem& item : items) {
-      const Rect row = box.take_top(kRow);
-      const Pointer pointer = ui.pointer(row);
-      if (pointer.hovered) {
-        ui.fill(row, ui.theme.raised, kControlRounding);
-      }
-      ui.text(row.inset(10, 0), item.label,
-              item.is_chosen ? ui.label().bold().in(ui.theme.accent) : ui.label());
-      ui.text(row.inset(10, 0), item.remark, ui.muted().right());
-      if (pointer.clicked) {
-        ui.memory.open_menu.clear();
-        item.choose();
-      }
-    }
-  });
-}
-
 }  // namespace
 
 Rect panel(Canvas& ui, Rect rect, std::string_view title, std::string_view remark) {
@@ -49,6 +23,15 @@ Rect panel(Canvas& ui, Rect rect, std::string_view title, std::string_view remar
   head.take_left(ui.text(head, title, ui.title().sized(15.5F)), kGap);
   ui.text(head, remark, ui.muted().right());
   return rect;
+}
+
+bool invitation(Canvas& ui, Rect rect, std::string_view title, std::string_view text,
+                std::string_view action) {
+  ui.fill(rect, ui.theme.card, kRounding);
+  Rect middle = rect.centered(520, 150);
+  ui.text(middle.take_top(34), title, ui.title().sized(20));
+  ui.paragraph(middle.take_top(60, 10), text, ui.label().sized(15).in(ui.theme.muted));
+  return button(ui, middle.take_left(150).take_top(34), action, true);
 }
 
 bool button(Canvas& ui, Rect rect, std::string_view label, bool is_primary) {
@@ -160,6 +143,32 @@ void popup(Canvas& ui, const std::string& name, Rect anchor, Point size,
     draw(box.inset(6, 6));
     if (!opened_now && ui.pointer(ui.screen()).clicked && !ui.pointer(box).hovered) {
       ui.memory.open_menu.clear();
+    }
+  });
+}
+
+void menu(Canvas& ui, const std::string& name, Rect anchor, std::vector<MenuItem> items) {
+  constexpr float kRow = 29;
+  float width = anchor.w;
+  for (const MenuItem& item : items) {
+    width = std::max(
+        width, ui.width(item.label, ui.label().bold()) + ui.width(item.remark, ui.muted()) + 56);
+  }
+  const Point size{width, (kRow * static_cast<float>(items.size())) + 12};
+  popup(ui, name, anchor, size, [&ui, items = std::move(items)](Rect box) {
+    for (const MenuItem& item : items) {
+      const Rect row = box.take_top(kRow);
+      const Pointer pointer = ui.pointer(row);
+      if (pointer.hovered) {
+        ui.fill(row, ui.theme.raised, kControlRounding);
+      }
+      ui.text(row.inset(10, 0), item.label,
+              item.is_chosen ? ui.label().bold().in(ui.theme.accent) : ui.label());
+      ui.text(row.inset(10, 0), item.remark, ui.muted().right());
+      if (pointer.clicked) {
+        ui.memory.open_menu.clear();
+        item.choose();
+      }
     }
   });
 }

@@ -13,6 +13,10 @@ constexpr float kGap = 10;
 /// A card with a title, and a remark at the title's right. Returns the room below them.
 Rect panel(Canvas& ui, Rect rect, std::string_view title, std::string_view remark = "");
 
+/// In place of a view that has nothing to show yet. True if its button was clicked.
+bool invitation(Canvas& ui, Rect rect, std::string_view title, std::string_view text,
+                std::string_view action);
+
 bool button(Canvas& ui, Rect rect, std::string_view label, bool is_primary = false);
 bool toggle(Canvas& ui, Rect rect, bool is_on, const std::string& name);
 bool checkbox(Canvas& ui, Rect rect, bool& is_on, std::string_view label);
@@ -38,6 +42,7 @@ struct MenuItem {
 /// While ui.memory.open_menu is `name`, shows a box beside `anchor` and lets `draw` fill it.
 void popup(Canvas& ui, const std::string& name, Rect anchor, Point size,
            std::function<void(Rect)> draw);
+void menu(Canvas& ui, const std::string& name, Rect anchor, std::vector<MenuItem> items);
 /// A button that looks as if it opens something. With no label it shows three bars.
 bool menu_button(Canvas& ui, Rect rect, const std::string& name, std::string_view label);
 /// A button that opens a list. `items` is asked only while that is open.

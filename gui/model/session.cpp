@@ -143,8 +143,10 @@ void Session::finish_work() {
 
 void Session::show(const Made& made) {
   const bool starts_over = std::exchange(starts_over_, false);
-  const bool plays = playhead.is_playing() || starts_over;
   const std::shared_ptr<const Run> before = run_;
+  const bool is_fork = !starts_over && before == forked_from_;
+  const bool plays = playhead.is_playing() || starts_over || is_fork;
+  const std::int64_t happened = replay().done({}, StepKind::kCluster, moment());
   const std::int64_t step = starts_over ? 0 : moment().step;
   const std::size_t index = starts_over ? 0 : round();
   key_ = starts_over ? std::nullopt : key_;
@@ -152,7 +154,10 @@ void Session::show(const Made& made) {
   has_new_variant = made.variant != nullptr;
   take_rounds(made.run);
   show_round(error.empty() ? index : rounds_.size() - 1);
-  playhead.seek(matching_step(before->replay.story(), step, replay().story()));
+  // Up to the fork, both runs have the same happenings.
+  const Story& story = replay().story();
+  playhead.seek(is_fork ? story.number_of({}, StepKind::kCluster, happened - 1).value_or(0)
+                        : matching_step(before->replay.story(), step, story));
   if (plays && !playhead.is_at_end()) {
     playhead.play();
   }
@@ -165,7 +170,7 @@ Scenario Session::setup_for_detail() const {
 }
 
 void Session::select_key(std::optional<std::string> key) {
-  key_ = std::move(key);
+  key_ = replay().trace().has_records() ? std::move(key) : std::nullopt;
   lineage_.reset();
   playhead.stops.steps.clear();
   following_.cancel();
@@ -199,7 +204,7 @@ void Session::select_task(TaskId task) {
 
 const TaskRecords* Session::records(TaskId task, bool wanted) {
   static const TaskRecords none;
-  if (replay().job().detailed) {
+  if (replay().job().detailed || !replay().trace().has_records()) {
     return replay().records(task);
   }
   if (lineage_) {

@@ -2,6 +2,7 @@
 // drawing.
 #pragma once
 
+#include "core/job/faults.hpp"
 #include "core/replay/counters_at.hpp"
 #include "core/replay/lineage.hpp"
 #include "core/replay/playhead.hpp"
@@ -43,6 +44,10 @@ class Session {
   const Settings& settings() { return shown_job().settings; }
   /// Each of these runs the job again.
   void set(std::string_view option, std::string_view value);
+  void change(const std::function<void(Settings&)>& edit);
+  /// Adds a fault, pins the run as it was, and plays the new one on from the same place.
+  void fork(const Fault& fault);
+  bool has_forked() const { return pinned != nullptr && pinned == forked_from_; }
   void choose_job(const std::string& job);
   void use_text(std::string text);
   /// In place of a Python job's text, where that came in a trace.
@@ -124,6 +129,7 @@ class Session {
   std::shared_ptr<const Run> trusted_trace_;
   CodeWatch code_;
   bool starts_over_ = false;
+  std::shared_ptr<const Run> forked_from_;
   std::shared_ptr<std::atomic<Progress>> progress_;
   Stopwatch since_start_;
 

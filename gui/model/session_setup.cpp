@@ -16,6 +16,12 @@ Scenario& Session::shown_job() {
 }
 
 void Session::run_again() {
+  if (replay().job().origin == event::Origin::kHistory && setup_.settings.inputs.empty() &&
+      setup_.texts.empty() && !starts_over_) {
+    setup_ = run_->setup;
+    error = "a job history holds no code and no input, so it cannot be run with other settings";
+    return;
+  }
   code_.watch(setup_);
   if (runs_user_code(setup_) && !setup_.trusted) {
     running_.cancel();
@@ -46,8 +52,21 @@ void Session::set(std::string_view option, std::string_view value) {
   }
 }
 
+void Session::change(const std::function<void(Settings&)>& edit) {
+  edit(shown_job().settings);
+  run_again();
+}
+
+void Session::fork(const Fault& fault) {
+  pinned = forked_from_ = run_;
+  change([&](Settings& settings) { settings.add(name_of(fault.kind), fault.text()); });
+}
+
 /// Keeps the input and the engine's settings, and nothing that belonged to the last job.
 void Session::choose_job(const std::string& job) {
+  if (!replay().trace().has_records()) {
+    setup_ = demo_scenario();  // there is no input to keep
+  }
   const bool had_sample = setup_.texts == sample_for(setup_.settings.job);
   setup_ = {.settings = setup_.settings, .texts = had_sample ? sample_for(job) : setup_.texts};
   setup_.settings.job = job;
@@ -69,6 +88,9 @@ void Session::use_source(std::string source) {
 /// A buffer chosen to make ten words spill would make a book spill a million times.
 void Session::fit_settings_to(std::uintmax_t input_bytes) {
   constexpr std::int64_t kMostBuffersOfInput = 100;
+  if (!replay().trace().has_records()) {
+    setup_ = demo_scenario();  // there is no job to keep
+  }
   Settings& settings = setup_.settings;
   if (std::cmp_greater(input_bytes, kMostBuffersOfInput * settings.buffer_bytes)) {
     settings.buffer_bytes = Settings().buffer_bytes;

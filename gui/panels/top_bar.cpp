@@ -4,6 +4,7 @@
 #include "core/base/text.hpp"
 #include "core/job/limits.hpp"
 #include "core/jobs/built_in.hpp"
+#include "core/replay/cluster_narration.hpp"
 #include "core/replay/table_state.hpp"
 
 namespace mrscope::gui {
@@ -81,6 +82,25 @@ void draw_settings(Scene& scene, Rect& bar, const Act& act) {
   }
 }
 
+/// Says in every view that this is no real run of ours.
+void draw_origin(Scene& scene, Rect& bar) {
+  Canvas& ui = scene.ui;
+  const event::Job& job = scene.replay.job();
+  const std::string origin = origin_text(scene.trace, scene.words);
+  const float width = ui.width(origin, ui.label().bold()) + 22;
+  const Rect badge = bar.take_left(width, 14).centered(width, kControlHeight);
+  ui.fill(badge, scene.theme.warning, kControlHeight / 2);
+  ui.text(badge, origin, ui.label().bold().in(scene.theme.on_colour).centered());
+  if (job.origin == event::Origin::kSimulation) {
+    draw_count(scene, bar, "mappers", job.maps, 1);
+    draw_count(scene, bar, "reducers", job.reducers, 0);
+  }
+  const std::string& title = scene.session.setup().title;
+  ui.text(bar.take_left(job.origin == event::Origin::kSimulation ? 250 : 440, 8),
+          printable(job.origin == event::Origin::kSimulation ? title : job.name),
+          ui.label().bold());
+}
+
 void draw_tabs(Scene& scene, Rect bar, std::string_view current_view) {
   Canvas& ui = scene.ui;
   const Ink ink = ui.label().bold();
@@ -143,12 +163,16 @@ void draw_top_bar(Scene& scene, Rect area, std::string_view current_view, const 
   ui.fill(area, scene.theme.card);
   area = area.inset(16, 0);
   draw_home_button(scene, area.take_left(112, 8).centered(112, 34), act);
-  const Rect input = area.take_left(60, 12).inset(0, 4).take_bottom(kControlHeight);
-  ui.landmark("setting", input, "input");
-  if (button(ui, input, scene.words("setting.input"))) {
-    act(Action::kInput);
+  if (scene.trace.has_records()) {
+    const Rect input = area.take_left(60, 12).inset(0, 4).take_bottom(kControlHeight);
+    ui.landmark("setting", input, "input");
+    if (button(ui, input, scene.words("setting.input"))) {
+      act(Action::kInput);
+    }
+    draw_settings(scene, area, act);
+  } else {
+    draw_origin(scene, area);
   }
-  draw_settings(scene, area, act);
   dropdown(ui, area.take_right(32, 6).centered(32, kControlHeight), scene.words("control.menu"), "",
            [&] { return menu_items(scene, act); });
   const Rect search = area.take_right(30, 2).centered(30, kControlHeight);

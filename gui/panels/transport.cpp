@@ -150,7 +150,10 @@ void draw_transport(Scene& scene, Rect area) {
   dropdown(scene.ui, area.take_left(66, 6).centered(66, 28), scene.words("transport.speed"),
            fmt::format("{}×", playhead.speed), [&] { return speed_items(playhead); });
   draw_stepping(scene, area.take_left(100, 20).centered(100, 28));
-  const std::array clocks{scene.words("transport.story"), scene.words("transport.measured")};
+  const std::array clocks{
+      scene.words("transport.story"),
+      scene.words(scene.replay.job().origin == event::Origin::kSimulation ? "origin.simulation"
+                                                                          : "transport.measured")};
   if (const auto clock = segments(scene.ui, area.take_right(146, 20).centered(146, 28), clocks,
                                   scene.moment.time ? 1 : 0)) {
     playhead.use_measured_clock(*clock == 1);

@@ -13,7 +13,7 @@ std::int64_t parse_step(const std::string& text, const Story& story) {
   if (text == "end") {
     return story.size() - 1;
   }
-  if (const std::optional<Stage> stage = parse_stage(text)) {
+  if (const std::optional<Stage> stage = enumerator_named<Stage>(text)) {
     return story.end(*stage) - 1;
   }
   const std::optional<std::int64_t> step = parse_number<std::int64_t>(text);
@@ -91,13 +91,6 @@ PixelSize parse_pixel_size(const std::string& text, PixelSize by_default) {
   return size;
 }
 
-std::optional<Stage> parse_stage(std::string_view name) {
-  constexpr auto kNames = names_of(Stage());
-  const auto* const found = std::ranges::find(kNames, name);
-  return found != kNames.end() ? std::optional(static_cast<Stage>(found - kNames.begin()))
-                               : std::nullopt;
-}
-
 void choose_look(App& app, const WindowArguments& arguments) {
   if (!arguments.theme.empty()) {
     app.preferences.theme = arguments.theme;
@@ -142,7 +135,9 @@ void stage_app(App& app, const WindowArguments& arguments, const std::atomic<boo
   if (!arguments.step.empty()) {
     session.playhead.seek(parse_step(arguments.step, session.replay().story()));
   }
-  session.playhead.use_measured_clock(arguments.clock == "measured");
+  session.playhead.use_measured_clock(arguments.clock.empty() && arguments.step.empty()
+                                          ? !session.replay().trace().has_records()
+                                          : arguments.clock == "measured");
   if (!arguments.key.empty()) {
     session.select_key(arguments.key);
   }

@@ -30,7 +30,6 @@ fs::path render_lesson(LessonSource source, const WindowArguments& arguments, bo
                        const std::atomic<bool>& cancel);
 
 PixelSize parse_pixel_size(const std::string& text, PixelSize by_default);
-std::optional<Stage> parse_stage(std::string_view name);
 
 /// Applies --theme and --language.
 void choose_look(App& app, const WindowArguments& arguments);

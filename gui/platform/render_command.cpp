@@ -55,7 +55,7 @@ void film(GlWindow& window, App& app, std::int64_t last, int rate, ChildProcess&
 void write_video(GlWindow& window, App& app, const WindowArguments& arguments, bool is_gif,
                  const std::atomic<bool>& cancel) {
   const Story& story = app.session.replay().story();
-  const std::optional<Stage> stage = parse_stage(arguments.step);
+  const std::optional<Stage> stage = enumerator_named<Stage>(arguments.step);
   const std::optional<double> speed =
       parse_number<double>(arguments.speed.empty() ? "2" : arguments.speed);
   if (!speed || *speed < kSlowestSpeed || *speed > kFastestSpeed) {

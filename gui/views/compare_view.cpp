@@ -1,13 +1,12 @@
 // A pinned run beside the current one, and a sweep over one setting.
 #include "core/base/numbers.hpp"
+#include "core/replay/cluster_narration.hpp"
 #include "core/replay/comparison.hpp"
 #include "core/replay/phrases.hpp"
 #include "gui/views/view.hpp"
 
 namespace mrscope::gui {
 namespace {
-
-constexpr auto kSweepable = std::to_array<std::string_view>({"mappers", "reducers", "threads"});
 
 std::string amount(std::int64_t number, Comparison::Unit unit) {
   using enum Comparison::Unit;
@@ -73,15 +72,18 @@ void draw_sweep(Scene& scene, Rect card) {
   Canvas& ui = scene.ui;
   const std::optional<Sweep>& sweep = scene.session.sweep;
   Rect area = panel(ui, card, scene.words("sweep.title"),
-                    scene.session.is_sweeping() ? scene.words("sweep.running") : "");
+                    scene.session.is_sweeping() ? scene.words("sweep.running")
+                                                : origin_text(scene.trace, scene.words));
+  const std::array<std::string_view, 3> sweepable{"mappers", "reducers",
+                                                  scene.trace.has_nodes() ? "nodes" : "threads"};
   std::vector<std::string> labels;
-  for (const std::string_view setting : kSweepable) {
+  for (const std::string_view setting : sweepable) {
     labels.push_back(scene.words(fmt::format("setting.{}", setting)));
   }
   const std::size_t chosen =
-      std::ranges::find(kSweepable, sweep ? sweep->setting : "") - kSweepable.begin();
+      std::ranges::find(sweepable, sweep ? sweep->setting : "") - sweepable.begin();
   if (const auto clicked = segments(ui, area.take_top(28, 8), labels, chosen)) {
-    scene.session.start_sweep(std::string(kSweepable[*clicked]));
+    scene.session.start_sweep(std::string(sweepable[*clicked]));
   }
   if (!sweep) {
     ui.paragraph(area, scene.words("sweep.about"), ui.label().in(scene.theme.muted));
@@ -109,16 +111,12 @@ class CompareView final : public View {
  public:
   void draw(Scene& scene, Rect area) override {
     Session& session = scene.session;
-    draw_sweep(scene, area.take_right(area.w * 0.3F, kGap));
+    if (scene.replay.job().origin != event::Origin::kHistory) {
+      draw_sweep(scene, area.take_right(area.w * 0.3F, kGap));
+    }
     if (!session.pinned) {
-      scene.ui.fill(area, scene.theme.card, kRounding);
-      Rect middle = area.centered(520, 150);
-      scene.ui.text(middle.take_top(34), scene.words("comparing.invite"),
-                    scene.ui.title().sized(20));
-      scene.ui.paragraph(middle.take_top(60, 10), scene.words("comparing.invite_how"),
-                         scene.ui.label().sized(15).in(scene.theme.muted));
-      if (button(scene.ui, middle.take_left(150).take_top(34), scene.words("comparing.pin"),
-                 true)) {
+      if (invitation(scene.ui, area, scene.words("comparing.invite"),
+                     scene.words("comparing.invite_how"), scene.words("comparing.pin"))) {
         session.pinned = session.run();
       }
       return;
@@ -163,6 +161,9 @@ class CompareView final : public View {
   void draw_output(Scene& scene, Rect verdict, Rect& column) {
     Canvas& ui = scene.ui;
     const Comparison& both = *comparison_;
+    if (!pinned_->replay.trace().has_records() || !scene.trace.has_records()) {
+      return;
+    }
     const std::int64_t gone = std::ssize(both.only_in_pinned);
     const std::int64_t added = std::ssize(both.only_in_current);
     const bool is_known = both.has_lines || (pinned_->output_digest && current_->output_digest);

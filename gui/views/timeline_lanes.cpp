@@ -1,6 +1,7 @@
 #include "gui/views/timeline_lanes.hpp"
 
 #include "core/base/numbers.hpp"
+#include "core/replay/cluster_narration.hpp"
 #include "core/replay/phrases.hpp"
 #include "gui/views/chip.hpp"
 
@@ -8,11 +9,28 @@ namespace mrscope::gui {
 namespace {
 
 constexpr float kThreadLabels = 70;
+constexpr float kSlotLabels = 96;
+/// Below this, a lane has no room for spills, fetches and calls.
+constexpr float kLowestWithDetail = 36;
 constexpr float kNarrowestEvent = 4;
 constexpr double kShortestSpan = 100;
 
 Color color_of(const Scene& scene, TaskId task) {
   return task.is_map() ? scene.theme.muted : scene.theme.partition(task.index);
+}
+
+/// "map 2", or "map 2 · backup · killed"
+std::string attempt_label(const event::Attempt& attempt, const Words& words) {
+  std::string label = task_name(attempt.task, words);
+  if (attempt.cause != event::Cause::kFirst) {
+    label += " · " + words(fmt::format("nodes.{}", name_of(attempt.cause)));
+  }
+  if (attempt.outcome != event::Outcome::kSucceeded) {
+    label +=
+        " · " + words(attempt.has_finished() ? "nodes.output_lost"
+                                             : fmt::format("nodes.{}", name_of(attempt.outcome)));
+  }
+  return label;
 }
 
 }  // namespace
@@ -33,8 +51,9 @@ Rect TimelineLanes::place(const event::Timed& event, Rect tier) const {
 }
 
 Rect TimelineLanes::lane_of(std::int64_t thread) const {
-  return Rect{area_.x, area_.y + (lane_height_ * static_cast<float>(thread - first_thread_)),
-              area_.w, lane_height_}
+  const std::int64_t lane = std::ranges::lower_bound(shown_, thread) - shown_.begin();
+  return Rect{area_.x, area_.y + (lane_height_ * static_cast<float>(lane - first_lane_)), area_.w,
+              lane_height_}
       .inset(0, lane_height_ * 0.12F);
 }
 
@@ -43,26 +62,104 @@ void TimelineLanes::zoom_to(const event::Timed& event) {
   start_ = (static_cast<double>(event.start + event.end) - span_) / 2;
 }
 
+void TimelineLanes::load(const Replay& replay) {
+  constexpr std::int64_t kRowsOfEachKind = 36;
+  *this = {};
+  for (const event::Incident& incident : replay.trace().all<event::Incident>()) {
+    if (incident.what >= event::What::kNodeSlowed) {
+      node_incidents_.emplace(incident.node, &incident);
+    }
+  }
+  const std::int64_t threads = replay.job().threads;
+  for (std::int64_t thread = 0; thread < threads; ++thread) {
+    const event::Node* const node = node_of_thread(replay.trace().all<event::Node>(), thread);
+    if (node == nullptr || node->first_thread == thread || !replay.lane(thread).empty()) {
+      shown_.push_back(thread);
+    }
+  }
+  if (std::ssize(shown_) <= 2 * kRowsOfEachKind) {
+    return;
+  }
+  // Of each row of slots, the one that finishes last, so that no straggler is folded away.
+  std::vector<std::pair<Nanos, std::int64_t>> latest(2 * kRowsOfEachKind, {-1, 0});
+  for (const event::Attempt& attempt : replay.trace().all<event::Attempt>()) {
+    auto& row = latest[(attempt.task.is_map() ? 0 : kRowsOfEachKind) +
+                       (attempt.thread * kRowsOfEachKind / threads)];
+    row = std::max(row, {attempt.end, attempt.thread});
+  }
+  for (const auto& [end, thread] : latest) {
+    if (end >= 0 && !std::ranges::contains(folded_, thread)) {
+      folded_.push_back(thread);
+    }
+  }
+}
+
 void TimelineLanes::draw(Scene& scene, Rect area, std::span<const event::Attempt* const> critical) {
-  constexpr float kLowestLane = 26;
-  Rect labels = area.take_left(kThreadLabels);
+  const auto nodes = scene.trace.all<event::Node>();
+  Rect labels = area.take_left(nodes.empty() ? kThreadLabels : kSlotLabels);
   const Rect axis = area.take_top(22);
   labels.take_top(axis.h);
   area_ = area;
-  const std::int64_t threads = scene.replay.job().threads;
-  lane_height_ = std::clamp(area.h / static_cast<float>(threads), kLowestLane, 120.0F) - 0.01F;
+  const std::int64_t lanes = std::ssize(shown_);
+  lane_height_ =
+      std::clamp(area.h / static_cast<float>(lanes), nodes.empty() ? 26.0F : 18.0F, 120.0F) - 0.01F;
   steer(scene, axis);
   draw_axis(scene, axis);
-  scrolling_rows(
-      scene.ui, labels, lane_height_, threads, first_thread_, [&](std::int64_t thread, Rect label) {
-        scene.ui.text(label, scene.words("timeline.thread", {{"n", thread}}), scene.ui.muted());
-        scene.ui.clipped(area_, [&] { draw_lane(scene, thread, critical); });
-      });
-  scene.ui.clipped(area_, [&] { draw_fetch_arrows(scene); });
-  const float now = x_of(scene.moment.time.value_or(scene.replay.time_of(scene.step)));
+  if (can_fold() && is_folded) {
+    draw_folded(scene, labels);
+  } else {
+    scrolling_rows(
+        scene.ui, labels, lane_height_, lanes, first_lane_, [&](std::int64_t lane, Rect label) {
+          const std::int64_t thread = shown_[lane];
+          const event::Node* const node = node_of_thread(nodes, thread);
+          if (node == nullptr) {
+            scene.ui.text(label, scene.words("timeline.thread", {{"n", thread}}), scene.ui.muted());
+          } else if (thread == node->first_thread || lane == first_lane_) {
+            scene.ui.text(label, node_name(scene.trace, node - nodes.data(), scene.words),
+                          scene.ui.label().sized(12.5F));
+            scene.ui.fill({label.x, label.y - 1, area_.right() - label.x, 1}, scene.theme.raised);
+          }
+          scene.ui.clipped(area_, [&] { draw_lane(scene, thread, lane_of(thread), critical); });
+        });
+    scene.ui.clipped(area_, [&] { draw_fetch_arrows(scene); });
+  }
+  const float now = x_of(scene.replay.cluster_time(scene.moment));
   if (now >= area_.x && now <= area_.right() + 0.5F) {
     scene.ui.fill({now - 0.75F, area_.y - 3, 1.5F, area_.h + 3}, scene.theme.text);
     scene.ui.disc({now, area_.y - 2}, 4, scene.theme.text);
+  }
+}
+
+void TimelineLanes::draw_folded(Scene& scene, Rect labels) {
+  scene.ui.paragraph(
+      labels.take_left(labels.w - 8),
+      scene.words("nodes.folded",
+                  {{"slots", scene.words.count(scene.replay.job().threads, "slot")}}),
+      scene.ui.muted());
+  const float pitch = area_.h / static_cast<float>(folded_.size());
+  scene.ui.clipped(area_, [&] {
+    for (Rect rows = area_; const std::int64_t thread : folded_) {
+      draw_lane(scene, thread, rows.take_top(pitch * 0.75F, pitch * 0.25F), {});
+    }
+  });
+}
+
+/// A tint from when it is slowed or dies, and a line where its disk is wiped.
+void TimelineLanes::draw_node_health(Scene& scene, std::int64_t node, Rect lane) const {
+  lane = lane.inset(0, -lane.h * 0.16F);
+  for (auto [next, end] = node_incidents_.equal_range(node); next != end; ++next) {
+    const event::Incident& incident = *next->second;
+    const auto back = std::find_if(next, end, [](const auto& later) {
+      return later.second->what == event::What::kNodeRestarted;
+    });
+    const bool is_slowed = incident.what == event::What::kNodeSlowed;
+    const Nanos until = is_slowed || back == end ? scene.trace.end().end_ns : back->second->time_ns;
+    const Color color = is_slowed ? scene.theme.warning : scene.theme.error;
+    if (incident.what != event::What::kNodeLost) {
+      const Rect span = place({{}, incident.time_ns, until}, lane);
+      scene.ui.fill(span, color.faded(0.1F));
+      scene.ui.fill({span.x - 1, span.y, 2, span.h}, color);
+    }
   }
 }
 
@@ -111,10 +208,13 @@ Pointer TimelineLanes::draw_span(Scene& scene, const event::Timed& event, Rect t
                                  const std::string& label) {
   Rect rect = place(event, tier);
   rect.w -= rect.w > 3 ? 1 : 0;
-  scene.ui.fill(rect, rect.w > 14 ? scene.theme.soft(color) : scene.theme.card.towards(color, 0.7F),
-                rect.w > 8 ? 3 : 0);
-  if (rect.w > 26 && rect.h > 13) {
-    scene.ui.text(rect.inset(5, 0), label, scene.ui.label().sized(std::min(12.5F, rect.h * 0.66F)));
+  scene.ui.fill(
+      rect,
+      rect.w > 14 && rect.h > 7 ? scene.theme.soft(color) : scene.theme.card.towards(color, 0.7F),
+      rect.w > 8 && rect.h > 5 ? 3 : 0);
+  if (rect.w > 26 && rect.h > 11) {
+    scene.ui.text(rect.inset(5, 0), label,
+                  scene.ui.label().sized(std::clamp(rect.h * 0.66F, 10.5F, 12.5F)));
   }
   const Pointer pointer = scene.ui.pointer(rect);
   if (pointer.hovered) {
@@ -128,9 +228,8 @@ Pointer TimelineLanes::draw_span(Scene& scene, const event::Timed& event, Rect t
 }
 
 template <class E>
-void TimelineLanes::draw_events(Scene& scene, TaskId task, Rect tier, Color color,
+void TimelineLanes::draw_events(Scene& scene, std::span<const E> all, Rect tier, Color color,
                                 std::string_view noun, auto label_of) {
-  const std::span<const E> all = scene.trace.of<E>(task);
   const Nanos narrowest = time_at(area_.x + kNarrowestEvent) - time_at(area_.x);
   for (auto first = std::ranges::lower_bound(all, time_at(area_.x), {}, &E::end);
        first != all.end() && first->start <= time_at(area_.right());) {
@@ -143,7 +242,7 @@ void TimelineLanes::draw_events(Scene& scene, TaskId task, Rect tier, Color colo
         break;
       }
     }
-    draw_span(scene, {{task}, first->start, std::prev(end)->end}, tier, color,
+    draw_span(scene, {{}, first->start, std::prev(end)->end}, tier, color,
               end - first == 1 ? label_of(*first) : scene.words.count(end - first, noun));
     first = end;
   }
@@ -181,47 +280,76 @@ void TimelineLanes::draw_attempt(Scene& scene, const event::Attempt& attempt, Re
                                  bool is_critical) {
   const Words& words = scene.words;
   const TaskId task = attempt.task;
-  const Color color =
-      attempt.outcome == event::Outcome::kSucceeded ? color_of(scene, task) : scene.theme.error;
-  const float tier = lane.h / 3;
-  const Rect top = lane.take_top(tier - 1.5F, 1.5F);
-  if (draw_span(scene, attempt, top, color, task_name(task, words)).clicked) {
+  const Color color = attempt.outcome == event::Outcome::kFailed   ? scene.theme.error
+                      : attempt.outcome == event::Outcome::kKilled ? scene.theme.warning
+                                                                   : color_of(scene, task);
+  const bool has_detail = lane.h >= kLowestWithDetail || !scene.trace.has_nodes();
+  const bool has_phases = lane.h >= 12;
+  const float tier = has_detail ? (lane.h / 3) - 1.5F : has_phases ? lane.h - 4 : lane.h;
+  const Rect top = lane.take_top(tier, has_detail ? 1.5F : 1);
+  if (draw_span(scene, attempt, top, color, attempt_label(attempt, words)).clicked) {
     scene.session.select_task(task);
   }
   const Rect whole = place(attempt, top);
   if (is_critical) {
-    scene.ui.fill({whole.x, whole.y - 4, whole.w, 2.5F}, scene.theme.text);
+    scene.ui.fill({whole.x, whole.y - (has_detail ? 4 : 2), whole.w, has_detail ? 2.5F : 1.5F},
+                  scene.theme.text);
   }
-  if (scene.session.task() == task) {
+  if (scene.session.task() == task && has_phases) {
     scene.ui.outline(whole, scene.theme.accent, 3, 1.5F);
   }
-  if (whole.w < 4 * kNarrowestEvent) {
+  if (attempt.outcome != event::Outcome::kSucceeded && has_phases) {
+    scene.ui.fill({whole.right() - 4, whole.y, 3, whole.h}, color);
+  }
+  if (whole.w < 4 * kNarrowestEvent || !has_phases) {
     return;
   }
-  const Rect middle = lane.take_top(tier - 1.5F, 1.5F);
-  for (const event::Phase& phase : scene.trace.of<event::Phase>(task)) {
+  const Rect middle = has_detail ? lane.take_top(tier, 1.5F) : lane;
+  for (const event::Phase& phase : scene.trace.of<event::Phase>(attempt)) {
     if (phase.end >= time_at(area_.x) && phase.start <= time_at(area_.right())) {
       draw_span(scene, phase, middle, color,
                 words(fmt::format("timeline.phase_{}", name_of(phase.phase))));
     }
   }
-  draw_events<event::Spill>(
-      scene, task, lane, scene.theme.accent, "spill",
-      [&](const event::Spill& spill) { return words("inside.spill", {{"n", spill.spill}}); });
-  draw_events<event::MergePass>(scene, task, lane, scene.theme.accent, "merge",
-                                [&](const event::MergePass& pass) {
-                                  return words("timeline.merge", {{"partition", pass.partition}});
-                                });
-  draw_events<event::Fetch>(scene, task, lane, color, "fetch", [&](const event::Fetch& fetch) {
-    return words("timeline.fetch", {{"map", task_name(TaskId::map(fetch.map), words)}});
-  });
-  if (!task.is_map()) {
-    draw_calls(scene, task, lane);
+  if (has_detail) {
+    draw_inside(scene, attempt, lane, color);
   }
 }
 
-void TimelineLanes::draw_lane(Scene& scene, std::int64_t thread,
+void TimelineLanes::draw_inside(Scene& scene, const event::Attempt& attempt, Rect tier,
+                                Color color) {
+  const Words& words = scene.words;
+  const Trace& trace = scene.trace;
+  draw_events(
+      scene, trace.of<event::Spill>(attempt), tier, scene.theme.accent, "spill",
+      [&](const event::Spill& spill) { return words("inside.spill", {{"n", spill.spill}}); });
+  draw_events(scene, trace.of<event::MergePass>(attempt), tier, scene.theme.accent, "merge",
+              [&](const event::MergePass& pass) {
+                return words("timeline.merge", {{"partition", pass.partition}});
+              });
+  std::span<const event::Fetch> fetches = trace.of<event::Fetch>(attempt);
+  if (trace.has_nodes()) {
+    const auto [sorted, is_new] = fetches_by_time_.try_emplace(&attempt, std::from_range, fetches);
+    if (is_new) {
+      std::ranges::sort(sorted->second, {}, &event::Fetch::end);
+    }
+    fetches = sorted->second;
+  }
+  draw_events(scene, fetches, tier, color, "fetch", [&](const event::Fetch& fetch) {
+    return fetch.maps > 1
+               ? words.count(fetch.maps, "fetch")
+               : words("timeline.fetch", {{"map", task_name(TaskId::map(fetch.map), words)}});
+  });
+  if (!attempt.task.is_map() && &attempt == trace.last<event::Attempt>(attempt.task)) {
+    draw_calls(scene, attempt.task, tier);
+  }
+}
+
+void TimelineLanes::draw_lane(Scene& scene, std::int64_t thread, Rect lane,
                               std::span<const event::Attempt* const> critical) {
+  if (const auto nodes = scene.trace.all<event::Node>(); !nodes.empty()) {
+    draw_node_health(scene, node_of_thread(nodes, thread) - nodes.data(), lane);
+  }
   const auto attempts = scene.replay.lane(thread);
   const Nanos pixel = time_at(area_.x + 1) - time_at(area_.x);
   for (auto next = std::ranges::lower_bound(attempts, time_at(area_.x), {}, &event::Attempt::end);
@@ -229,8 +357,7 @@ void TimelineLanes::draw_lane(Scene& scene, std::int64_t thread,
     const event::Attempt& attempt = **next;
     const auto on_path =
         std::ranges::lower_bound(critical, attempt.start, {}, &event::Attempt::start);
-    draw_attempt(scene, attempt, lane_of(thread),
-                 on_path != critical.end() && *on_path == &attempt);
+    draw_attempt(scene, attempt, lane, on_path != critical.end() && *on_path == &attempt);
     next = std::ranges::upper_bound(next + 1, attempts.end(), attempt.start + pixel, {},
                                     &event::Attempt::end);
   }
@@ -245,8 +372,8 @@ void TimelineLanes::draw_fetch_arrows(Scene& scene) const {
   const auto draw_arrow = [&](const event::Fetch& fetch) {
     const auto* const map = scene.trace.last<event::Attempt>(TaskId::map(fetch.map));
     const auto* const reducer = scene.trace.last<event::Attempt>(fetch.task);
-    if (map == nullptr || reducer == nullptr || fetch.start < time_at(area_.x) ||
-        fetch.start > time_at(area_.right())) {
+    if (map == nullptr || reducer == nullptr || fetch.maps > 1 || map->end > fetch.start ||
+        fetch.start < time_at(area_.x) || fetch.start > time_at(area_.right())) {
       return;
     }
     const Color color = color_of(scene, fetch.task)
@@ -257,7 +384,7 @@ void TimelineLanes::draw_fetch_arrows(Scene& scene) const {
     scene.ui.triangle(tip, {tip.x + 3.5F, tip.y + 7}, {tip.x - 3.5F, tip.y + 7}, color);
   };
   const auto all = scene.trace.all<event::Fetch>();
-  if (all.size() <= kFewArrows) {
+  if (all.size() <= kFewArrows && !scene.trace.has_nodes()) {
     std::ranges::for_each(all, draw_arrow);
   } else if (selected && !selected->is_map()) {
     const auto fetches = scene.trace.of<event::Fetch>(*selected);

@@ -3,6 +3,7 @@
 #include "core/replay/phrases.hpp"
 #include "core/replay/timing.hpp"
 #include "gui/views/chip.hpp"
+#include "gui/views/rate_plots.hpp"
 #include "gui/views/timeline_lanes.hpp"
 
 namespace mrscope::gui {
@@ -14,13 +15,23 @@ struct Column {
   std::string (*text)(std::int64_t);
 };
 
+std::int64_t counted_by(const Replay& replay, const event::Attempt& attempt, Counter of_map,
+                        Counter of_reducer) {
+  return attempt.outcome == event::Outcome::kSucceeded
+             ? replay.counters_of(attempt.task)[attempt.task.is_map() ? of_map : of_reducer]
+             : -1;
+}
+
 constexpr auto kColumns = std::to_array<Column>({
     {"task",
      [](const Replay& replay, const event::Attempt& attempt) {
        return static_cast<std::int64_t>(replay.position_of(attempt.task));
      },
      nullptr},
-    {"thread", [](const Replay&, const event::Attempt& attempt) { return attempt.thread; },
+    {"thread",
+     [](const Replay& replay, const event::Attempt& attempt) {
+       return replay.trace().has_nodes() ? attempt.node : attempt.thread;
+     },
      format_count},
     {"start", [](const Replay&, const event::Attempt& attempt) { return attempt.start; },
      format_duration},
@@ -28,19 +39,17 @@ constexpr auto kColumns = std::to_array<Column>({
      format_duration},
     {"in",
      [](const Replay& replay, const event::Attempt& attempt) {
-       return replay.counters_of(
-           attempt.task)[attempt.task.is_map() ? Counter::kMapInputRecords
-                                               : Counter::kReduceInputRecords];
+       return counted_by(replay, attempt, Counter::kMapInputRecords, Counter::kReduceInputRecords);
      },
      format_count},
     {"out",
      [](const Replay& replay, const event::Attempt& attempt) {
-       return replay.counters_of(
-           attempt.task)[attempt.task.is_map() ? Counter::kMapOutputRecords
-                                               : Counter::kReduceOutputRecords];
+       return counted_by(replay, attempt, Counter::kMapOutputRecords,
+                         Counter::kReduceOutputRecords);
      },
      format_count},
 });
+constexpr std::size_t kFirstCountColumn = 4;
 
 class TimelineView final : public View {
  public:
@@ -48,23 +57,32 @@ class TimelineView final : public View {
     if (run_ != scene.session.run()) {
       load(scene);
     }
-    Rect below = area.take_bottom(area.h * 0.44F, kGap);
-    const Rect lanes = panel(scene.ui, area, scene.words("timeline.title"));
+    Rect below = area.take_bottom(area.h * (scene.trace.has_nodes() ? 0.38F : 0.44F), kGap);
+    const Rect lanes =
+        panel(scene.ui, area,
+              scene.words(scene.trace.has_nodes()
+                              ? fmt::format("nodes.lanes_{}", name_of(scene.replay.job().origin))
+                              : "timeline.title"));
     draw_head(scene, area.inset(14, 8).take_top(26));
     lanes_.draw(scene, lanes, critical_);
     draw_table(scene, panel(scene.ui, below.take_left(below.w * 0.42F, kGap),
                             scene.words("timeline.tasks")));
-    draw_loads(scene, panel(scene.ui, below.take_left(below.w * 0.5F, kGap),
-                            scene.words("timeline.loads")));
-    draw_heaviest(scene, panel(scene.ui, below, scene.words("timeline.heaviest"),
-                               scene.words("timeline.values")));
+    if (rates_) {
+      return rates_->draw(scene, below);
+    }
+    if (scene.trace.has_records()) {
+      draw_heaviest(scene, panel(scene.ui, below.take_right((below.w * 0.5F) - kGap, kGap),
+                                 scene.words("timeline.heaviest"), scene.words("timeline.values")));
+    }
+    draw_loads(scene, panel(scene.ui, below, scene.words("timeline.loads")));
   }
 
  private:
   void load(const Scene& scene) {
     constexpr std::size_t kHeaviest = 20;
     run_ = scene.session.run();
-    lanes_.show_all();
+    lanes_.load(scene.replay);
+    rates_ = RatePlots::of(scene.trace);
     critical_ = critical_path(scene.replay);
     heaviest_ = heaviest_keys(scene.replay, kHeaviest);
     rows_.clear();
@@ -74,7 +92,10 @@ class TimelineView final : public View {
     sort_rows(scene.replay);
     loads_.clear();
     for (std::int64_t reducer = 0; reducer < scene.replay.job().reducers; ++reducer) {
-      const std::int64_t records = scene.replay.traffic(reducer, 0, INT64_MAX).records;
+      const std::int64_t records =
+          scene.trace.has_records()
+              ? scene.replay.traffic(reducer, 0, INT64_MAX).records
+              : scene.replay.counters_of(TaskId::reduce(reducer))[Counter::kReduceInputRecords];
       loads_.emplace_back(fmt::to_string(reducer), records, format_count(records));
     }
   }
@@ -86,14 +107,8 @@ class TimelineView final : public View {
     first_row_ = 0;
   }
 
-  void draw_head(Scene& scene, Rect head) {
+  static void draw_threads(Scene& scene, Rect& head) {
     Canvas& ui = scene.ui;
-    if (button(ui, head.take_right(80, 6), scene.words("flow.show_all"))) {
-      lanes_.show_all();
-    }
-    if (button(ui, head.take_right(130, 16), scene.words("timeline.to_step"))) {
-      lanes_.zoom_to(scene.replay.span_of(scene.step));
-    }
     const std::string name = scene.words("setting.threads");
     const std::int64_t chosen = scene.session.settings().threads;
     const std::int64_t threads = chosen > 0 ? chosen : scene.replay.job().threads;
@@ -103,6 +118,23 @@ class TimelineView final : public View {
                         stepped.typed.value_or(fmt::to_string(threads + stepped.direction)));
     }
     head.take_right(ui.text(head, name, ui.label().in(scene.theme.muted).right()), 24);
+  }
+
+  void draw_head(Scene& scene, Rect head) {
+    Canvas& ui = scene.ui;
+    if (button(ui, head.take_right(80, 6), scene.words("flow.show_all"))) {
+      lanes_.show_all();
+    }
+    if (button(ui, head.take_right(130, 16), scene.words("timeline.to_step"))) {
+      lanes_.zoom_to(scene.replay.span_of(scene.step));
+    }
+    if (!scene.trace.has_nodes()) {
+      draw_threads(scene, head);
+    } else if (lanes_.can_fold() &&
+               button(ui, head.take_right(96, 16),
+                      scene.words(lanes_.is_folded ? "nodes.unfold" : "nodes.fold"))) {
+      lanes_.is_folded = !lanes_.is_folded;
+    }
     head.take_right(ui.text(head, scene.words("timeline.critical"), ui.muted().right()), 8);
     ui.fill(head.take_right(22, 24).centered(22, 2.5F), scene.theme.text);
     head.take_left(260);
@@ -118,7 +150,9 @@ class TimelineView final : public View {
       const Rect head = heads.take_left(width);
       const bool is_sorted = column == sorted_by_;
       ui.text(head,
-              scene.words(fmt::format("timeline.column_{}", kColumns[column].name)) +
+              scene.words(column == 1 && scene.trace.has_nodes()
+                              ? "nodes.column_node"
+                              : fmt::format("timeline.column_{}", kColumns[column].name)) +
                   (!is_sorted       ? ""
                    : is_descending_ ? " ↓"
                                     : " ↑"),
@@ -135,11 +169,21 @@ class TimelineView final : public View {
       if (scene.session.task() == attempt.task || pointer.hovered) {
         ui.fill(row.inset(-6, 0), scene.theme.raised, 4);
       }
-      for (std::size_t column = 0; column < kColumns.size(); ++column) {
+      const bool counts = attempt.outcome == event::Outcome::kSucceeded;
+      const bool has_counts = counts && scene.replay.job().origin != event::Origin::kSimulation;
+      for (std::size_t column = 0; column < (has_counts ? kColumns.size() : kFirstCountColumn);
+           ++column) {
         ui.text(row.take_left(width),
                 column == 0 ? task_name(attempt.task, scene.words)
                             : kColumns[column].text(kColumns[column].number(scene.replay, attempt)),
                 ink_of(ui.label().sized(12.5F), column));
+      }
+      if (!counts) {
+        ui.text(row.take_left(2 * width),
+                scene.words(fmt::format("nodes.{}", name_of(attempt.outcome))),
+                ui.label().sized(12.5F).right().in(attempt.outcome == event::Outcome::kFailed
+                                                       ? scene.theme.error
+                                                       : scene.theme.warning));
       }
       if (pointer.clicked) {
         scene.session.select_task(attempt.task);
@@ -180,6 +224,7 @@ class TimelineView final : public View {
 
   std::shared_ptr<const Run> run_;
   TimelineLanes lanes_;
+  std::optional<RatePlots> rates_;
   std::vector<const event::Attempt*> critical_;
   std::vector<const event::HeavyKey*> heaviest_;
   std::vector<const event::Attempt*> rows_;

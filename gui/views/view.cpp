@@ -1,15 +1,45 @@
 #include "gui/views/view.hpp"
 
 namespace mrscope::gui {
+namespace {
+
+/// A view of records, which says so where a trace has none.
+class OfRecords final : public View {
+ public:
+  explicit OfRecords(std::unique_ptr<View> view) : view_(std::move(view)) {}
+
+  void draw(Scene& scene, Rect area) override {
+    if (scene.trace.has_records()) {
+      return view_->draw(scene, area);
+    }
+    const std::string title =
+        fmt::format("origin.no_records_{}", name_of(scene.replay.job().origin));
+    if (invitation(scene.ui, area, scene.words(title), scene.words("origin.no_records_how"),
+                   scene.words("origin.show_cluster"))) {
+      scene.go_to_view = "cluster";
+    }
+  }
+
+ private:
+  std::unique_ptr<View> view_;
+};
+
+template <auto Make>
+std::unique_ptr<View> make_of_records() {
+  return std::make_unique<OfRecords>(Make());
+}
+
+}  // namespace
 
 std::span<const ViewType> view_types() {
   static constexpr auto kTypes = std::to_array<ViewType>({
-      {"flow", make_flow_view},
-      {"task", make_task_view},
-      {"timeline", make_timeline_view},
+      {"flow", make_of_records<make_flow_view>},
+      {"task", make_of_records<make_task_view>},
+      {"timeline", make_timeline_view, true},
       {"counters", make_counters_view},
-      {"table", make_table_view},
+      {"table", make_of_records<make_table_view>},
       {"compare", make_compare_view},
+      {"cluster", make_cluster_view, true},
   });
   return kTypes;
 }

@@ -46,6 +46,8 @@ struct ViewType {
   /// As --view takes it. Its tab is the text view.NAME.
   std::string_view name;
   std::unique_ptr<View> (*make)();
+  /// Whether stepping in it passes over records, to what happens among the nodes.
+  bool is_about_cluster = false;
 };
 
 /// In the order of their tabs.
@@ -54,6 +56,7 @@ std::span<const ViewType> view_types();
 std::unique_ptr<View> make_flow_view();
 std::unique_ptr<View> make_task_view();
 std::unique_ptr<View> make_timeline_view();
+std::unique_ptr<View> make_cluster_view();
 std::unique_ptr<View> make_counters_view();
 std::unique_ptr<View> make_table_view();
 std::unique_ptr<View> make_compare_view();

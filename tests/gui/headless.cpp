@@ -73,6 +73,15 @@ void Headless::click_at(gui::Point point, int times) {
   settle();
 }
 
+void Headless::right_click_at(gui::Point point) {
+  move_mouse(point);
+  for (const bool is_down : {true, false}) {
+    ImGui::GetIO().AddMouseButtonEvent(1, is_down);
+    frame();
+  }
+  settle();
+}
+
 void Headless::drag(gui::Point from, gui::Point to) {
   move_mouse(from);
   ImGui::GetIO().AddMouseButtonEvent(0, true);

@@ -20,6 +20,7 @@ class Headless {
   void press(ImGuiKeyChord chord);
   void type(std::string_view text);
   void click_at(gui::Point point, int times = 1);
+  void right_click_at(gui::Point point);
   void drag(gui::Point from, gui::Point to);
   void turn_wheel(gui::Point point, float notches);
   /// On a text or a named control. `which` counts those that are alike, and from the end if
