@@ -49,10 +49,11 @@ void draw_faults(Scene& scene, Rect bar) {
     session.change([](Settings& settings) { settings.chaos.reset(); });
   }
   std::vector<Fault> faults = faults_in(session.settings());
-  for (auto fault = faults.begin(); fault != faults.end(); ++fault) {
+  // From the last, since there may not be room for all, and a death matters more than a slowness.
+  for (auto fault = faults.rbegin(); fault != faults.rend(); ++fault) {
     const Fault::Kind kind = fault->kind;
     if (draw_fault_chip(scene, bar, fmt::format("{} {}", name_of(kind), fault->text()))) {
-      faults.erase(fault);
+      faults.erase(std::next(fault).base());
       std::erase_if(faults, [&](const Fault& other) { return other.kind != kind; });
       return session.set(name_of(kind), fault_list(faults));
     }

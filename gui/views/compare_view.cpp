@@ -86,7 +86,8 @@ void draw_sweep(Scene& scene, Rect card) {
     scene.session.start_sweep(std::string(sweepable[*clicked]));
   }
   if (!sweep) {
-    ui.paragraph(area, scene.words("sweep.about"), ui.label().in(scene.theme.muted));
+    ui.paragraph(area, scene.words(scene.trace.has_records() ? "sweep.about" : "origin.sweep"),
+                 ui.label().in(scene.theme.muted));
     return;
   }
   std::vector<Bar> times;

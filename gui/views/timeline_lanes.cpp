@@ -102,7 +102,7 @@ void TimelineLanes::draw(Scene& scene, Rect area, std::span<const event::Attempt
   area_ = area;
   const std::int64_t lanes = std::ssize(shown_);
   lane_height_ =
-      std::clamp(area.h / static_cast<float>(lanes), nodes.empty() ? 26.0F : 18.0F, 120.0F) - 0.01F;
+      std::clamp(area.h / static_cast<float>(lanes), nodes.empty() ? 26.0F : 21.0F, 120.0F) - 0.01F;
   steer(scene, axis);
   draw_axis(scene, axis);
   if (can_fold() && is_folded) {
