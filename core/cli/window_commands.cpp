@@ -22,6 +22,7 @@ void add_picture_flags(Command& command, WindowArguments& into) {
   command.optional("--round", "N", into.round, "Which round of a pipeline, from 1");
   command.optional("--stop", "N", into.stop,
                    "A lesson's stop, from 1. With a ? after it, its question is still open");
+  command.flag("--java", into.java, "Show a built-in job's Java twin in the Task view");
   command.flag("--trust", into.trust, "Run a Python or Streaming job's code without asking");
   command.optional("--pin", "FILE", into.pin, "A trace or scenario to compare with");
 }

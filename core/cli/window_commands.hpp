@@ -20,6 +20,7 @@ struct WindowArguments {
   std::string round;
   std::string stop;
   bool trust = false;
+  bool java = false;
   // Only for `render`:
   std::string output;
   std::string speed;

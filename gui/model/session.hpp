@@ -91,6 +91,8 @@ class Session {
 
   Playhead playhead;
   Stride stride = Stride::kRecord;
+  /// Whether the Task view shows a built-in job's Java twin.
+  bool shows_java = false;
   std::shared_ptr<const Run> pinned;
   /// Set when a scenario has brought a second run, which is pinned now.
   bool has_new_variant = false;

@@ -98,6 +98,7 @@ void choose_look(App& app, const WindowArguments& arguments) {
   if (!arguments.language.empty()) {
     app.preferences.language = arguments.language;
   }
+  app.session.shows_java = arguments.java;
 }
 
 bool has_run_flags(const WindowArguments& arguments) {

@@ -15,7 +15,8 @@ std::size_t indent_of(std::string_view line) {
 
 bool is_plumbing(std::string_view line) {
   return line.starts_with("#include") || line.starts_with("#pragma") ||
-         line.starts_with("namespace") || line.starts_with("}  // namespace");
+         line.starts_with("namespace") || line.starts_with("}  // namespace") ||
+         (line.starts_with("import ") && line.ends_with(';'));
 }
 
 /// A function is its first line and all that is indented below that.

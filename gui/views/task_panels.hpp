@@ -43,13 +43,16 @@ class ReducePanels {
   std::int64_t first_segment_ = 0;
 };
 
-/// The job's source, with the running function marked.
+/// The job's source, with the running function marked. A built-in job's Java twin can take its
+/// place.
 class SourcePanel {
  public:
   void draw(Scene& scene, TaskId task, Rect area);
 
  private:
   SourceRows rows_;
+  std::string twin_of_;
+  std::string twin_;
   std::string followed_;
   std::int64_t first_line_ = 0;
 };

@@ -1,4 +1,5 @@
 #include "core/base/numbers.hpp"
+#include "core/jobs/built_in.hpp"
 #include "core/replay/narration.hpp"
 #include "gui/views/task_panels.hpp"
 
@@ -21,7 +22,13 @@ void SourcePanel::draw(Scene& scene, TaskId task, Rect area) {
   Canvas& ui = scene.ui;
   const std::string_view running =
       scene.step.task == task ? running_function(scene.replay, scene.step) : "";
-  const std::string_view source = scene.replay.job().source;
+  const event::Job& job = scene.replay.job();
+  if (twin_of_ != job.name) {
+    twin_of_ = job.name;
+    twin_ = java_twin_of(job.name);
+  }
+  const bool shows_java = scene.session.shows_java && !twin_.empty();
+  const std::string_view source = shows_java ? twin_ : job.source;
   // A combiner with no function of its own is the reducer.
   const bool reducer_combines = running == "combine" && !source.contains(" combine(");
   const std::string_view function = reducer_combines   ? "reduce"
@@ -34,12 +41,19 @@ void SourcePanel::draw(Scene& scene, TaskId task, Rect area) {
                    ? ""
                    : scene.words(reducer_combines ? "inside.reducer_combines" : "inside.running",
                                  {{"function", function}}));
+  if (!twin_.empty()) {
+    const std::array<std::string, 2> languages = {"C++", "Java"};
+    const Rect choice = area.take_bottom(24, 4).take_right(120);
+    if (const auto chosen = segments(ui, choice, languages, shows_java ? 1 : 0)) {
+      scene.session.shows_java = chosen == 1;
+    }
+  }
 
   const Ink ink = ui.code().sized(12);
   const std::span<const SourceRow> rows =
       rows_.of(source, function, static_cast<std::size_t>((area.w - 12) / ui.width("m", ink)));
   const std::int64_t failed = failed_line(scene.replay);
-  if (const std::string wanted = fmt::format("{} {} {}", scene.replay.job().name, function, failed);
+  if (const std::string wanted = fmt::format("{} {} {} {}", job.name, function, failed, shows_java);
       std::exchange(followed_, wanted) != wanted) {
     first_line_ =
         failed > 0 ? std::ranges::lower_bound(rows, failed, {}, &SourceRow::line) - rows.begin() - 3
