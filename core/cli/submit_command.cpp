@@ -125,13 +125,17 @@ void show_errors_of_last_failure(const HadoopClient& client, const ClusterJob& j
 /// Returns where it is now.
 std::optional<fs::path> fetch_history(const HadoopClient& client, const ClusterJob& job,
                                       const std::string& wanted) {
+  if (job.id.empty()) {
+    print_note("note", "Hadoop's log named no job, so its history could not be looked for");
+    return std::nullopt;
+  }
   if (job.id.starts_with("job_local")) {
     print_note("note",
                "this hadoop is set up for no cluster (mapreduce.framework.name is local), so it "
                "ran the job on this computer, and kept no history");
     return std::nullopt;
   }
-  const fs::path file = wanted.empty() ? fs::path(job.id + ".jhist").filename() : fs::path(wanted);
+  fs::path file = wanted.empty() ? fs::path(job.id + ".jhist").filename() : fs::path(wanted);
   try {
     if (client.fetch_history(job, file)) {
       return file;

@@ -24,7 +24,7 @@ void add_picture_flags(Command& command, WindowArguments& into) {
                    "A lesson's stop, from 1. With a ? after it, its question is still open");
   command.flag("--java", into.java, "Show a built-in job's Java twin in the Task view");
   command.flag("--trust", into.trust, "Run a Python or Streaming job's code without asking");
-  command.optional("--pin", "FILE", into.pin, "A trace or scenario to compare with");
+  command.optional("--pin", "FILE", into.pin, "A trace, job history or scenario to compare with");
 }
 
 }  // namespace
@@ -33,18 +33,18 @@ void add_window_commands(Command mrscope, const WindowAction& view, const Window
   const auto arguments = std::make_shared<WindowArguments>();
   Command window =
       mrscope.subcommand("view", "Replay a run in a window", "mrscope view out/_trace.mrt");
-  window.optional(
-      "SOURCE", "", arguments->source,
-      "A lesson's number, name or file, a trace, an output folder, a scenario or a text "
-      "file (default: the gallery of lessons)");
+  window.optional("SOURCE", "", arguments->source,
+                  "A lesson's number, name or file, a trace, an output folder, a job history, a "
+                  "scenario or a text file (default: the gallery of lessons)");
   add_picture_flags(window, *arguments);
   window.action([=] { return view(*arguments); });
 
   Command picture =
       mrscope.subcommand("render", "Draw a picture, a video or a lesson's handout, with no display",
                          "mrscope render scenarios/demo.toml --step shuffle -o shuffle.png");
-  picture.required("SOURCE", arguments->source,
-                   "A trace, an output folder, a scenario, or a lesson's number, name or file");
+  picture.required(
+      "SOURCE", arguments->source,
+      "A trace, an output folder, a job history, a scenario, or a lesson's number, name or file");
   picture.optional("-o,--output", "FILE", arguments->output,
                    "A .png of one step, a .gif or .mp4 of the whole run or of the stage in --step, "
                    "or a lesson's handout as .html (default for a lesson: NAME.html)");

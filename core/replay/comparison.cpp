@@ -106,7 +106,9 @@ Comparison::Comparison(const Replay& pinned, const Replay& current, const Words&
   setting("setting.combiner", [&](const Replay& run) {
     return words(run.job().combiner ? "setting.on" : "setting.off");
   });
-  setting("setting.buffer", [](const Replay& run) { return format_size(run.job().buffer_bytes); });
+  setting("setting.buffer", [](const Replay& run) {
+    return run.job().origin == event::Origin::kHistory ? "–" : format_size(run.job().buffer_bytes);
+  });
   setting("setting.threads", [](const Replay& run) { return format_count(run.job().threads); });
 
   counters = table_figures(pinned, current, words);
