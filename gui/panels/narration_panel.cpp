@@ -122,11 +122,12 @@ void draw_status(Scene& scene, Rect& area, const std::string& news, const Act& a
     draw_progress(scene, bar, *progress);
     return;
   }
-  if (is_error &&
+  const bool can_mend = is_error && scene.replay.job().origin != event::Origin::kHistory;
+  if (can_mend &&
       button(ui, bar.take_right(104, 8).centered(104, 26), scene.words("status.change_input"))) {
     act(Action::kInput);
   }
-  if (is_error && is_python_job(scene.session.settings().job) &&
+  if (can_mend && is_python_job(scene.session.settings().job) &&
       button(ui, bar.take_right(90, 8).centered(90, 26), scene.words("code.edit"))) {
     act(Action::kEdit);
   }

@@ -73,7 +73,8 @@ class CountersView final : public View {
               scene.theme.accent, 2);
       ui.text(cells.end, format_count(at_end_.find(name).value_or(0)),
               ui.code().sized(12).in(scene.theme.muted).right());
-      ui.text(cells.meaning, words(is_hadoops ? fmt::format("counts.{}", name) : "counts.own"),
+      const char* const other = scene.trace.has_records() ? "counts.own" : "origin.counted";
+      ui.text(cells.meaning, words(is_hadoops ? fmt::format("counts.{}", name) : other),
               ui.label().in(scene.theme.muted));
       ui.text(cells.arithmetic, is_hadoops ? arithmetic_[index] : "", ui.label());
       if (ui.pointer(cells.name).hovered) {

@@ -35,7 +35,7 @@ TEST_CASE("A job history opens in every view, and beside a local run") {
   window.click("Compare");
   CHECK_SAYS(window.text(), "Launched map attempts");
   window.click("Counters");
-  CHECK_SAYS(window.text(), "Map input records");
+  CHECK_SAYS(window.text(), "Counted on the cluster");
   for (const char* view : {"Timeline", "Cluster"}) {
     window.click(view);
     CHECK_SAYS(window.text(), "localhost:");
@@ -48,6 +48,7 @@ TEST_CASE("A job history opens in every view, and beside a local run") {
   window.session.open({folder + "failed-binary.jhist"});
   window.settle();
   CHECK_SAYS(window.text(), "m_000000_1 failed");
+  CHECK(!window.text().contains("Edit code"));
 }
 
 }  // namespace
