@@ -79,6 +79,7 @@ Rect draw_line(Scene& scene, Rect rect, const event::Line& line, Records records
   ui.text(rect, shown(text.size()), ink.in(color));
 
   Rect focus_rect = rect;
+  bool has_lit_word = false;
   for (const Word& word : find_words(line.text, records, from, is_shifted)) {
     const std::size_t start = word.start - std::min(word.start, from);
     Rect box = rect;
@@ -93,11 +94,16 @@ Rect draw_line(Scene& scene, Rect rect, const event::Line& line, Records records
       ui.fill(around, scene.theme.partition(word.record->partition), 4);
       ui.outline(around, scene.theme.text, 4, 1.2F);
       ui.text(box, spelt, ink.in(scene.theme.on_colour));
+      has_lit_word = true;
     } else if (ui.pointer(around).hovered) {
       ui.outline(around, scene.theme.muted, 4);
     }
     select_on_click(scene, around, word.record->group_key());
     focus_rect = word.record == focus ? around : focus_rect;
+  }
+  // A key that the job made up, or that stands past the card's edge, still came from this line.
+  if (!has_lit_word && focus != nullptr && scene.is_lit(focus->group_key())) {
+    ui.outline(rect.inset(-2.5F, 0), scene.theme.partition(focus->partition), 4, 1.5F);
   }
   if (!line.rejected.empty() && ui.pointer(rect).hovered) {
     ui.tooltip(printable(line.rejected));
