@@ -106,7 +106,7 @@ ExitStatus run_shake(const ShakeArguments& arguments) {
   const fs::path path =
       arguments.save.empty() ? free_name(scenario.settings) : fs::path(arguments.save);
   write_scenario(result.finding->scenario, path);
-  print_result(fmt::format("\nSaved: {} (compare both runs with `mrscope view`)\n",
+  print_result(fmt::format("\nSaved: {} (give it to `mrscope view` to compare both runs)\n",
                            printable(path.native())));
   return kExitFailed;
 }

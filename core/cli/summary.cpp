@@ -159,7 +159,7 @@ std::string where_things_are(const RunResult& result) {
                          counted(result.counters.find(kRejectedCounter).value_or(0), "line"));
   }
   if (!result.trace_file.empty()) {
-    lines += fmt::format("Trace:    {} (replay it with `mrscope view`)\n",
+    lines += fmt::format("Trace:    {} (give it to `mrscope view`)\n",
                          printable(result.trace_file.native()));
   }
   return lines;

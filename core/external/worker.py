@@ -171,6 +171,8 @@ class Task:
             lines, what = [problem.lineno or 1], f"{type(problem).__name__}: {problem.msg}"
         elif isinstance(problem, Mistake):
             what = str(problem)
+        elif isinstance(problem, ModuleNotFoundError):
+            what += ". If another Python has it, set MRSCOPE_PYTHON to that one"
         shown = traceback.format_list([frame for frame in frames if frame.filename != "<string>"])
         print(*shown, what, sep="", file=LOG)
         return f"{self.name}:{lines[-1] if lines else self.line_of(function)}: {what[:500]}"
