@@ -24,13 +24,16 @@ const CLI::App& innermost(const CLI::App& app) {
   return app.get_subcommands().empty() ? app : innermost(*app.get_subcommands().front());
 }
 
-/// "Did you mean ...?" for the first word that was not understood, if there is one.
-std::string suggestion(const CLI::App& app) {
-  const std::vector<std::string> unknown = app.remaining();
+std::vector<std::string> subcommand_names(const CLI::App& app) {
   std::vector<std::string> names;
   for (const CLI::App* command : app.get_subcommands({})) {
     names.push_back(command->get_name());
   }
+  return names;
+}
+
+std::vector<std::string> flag_names(const CLI::App& app) {
+  std::vector<std::string> names;
   for (const CLI::Option* option : app.get_options()) {
     for (const std::string& name : option->get_lnames()) {
       names.push_back("--" + name);
@@ -39,9 +42,17 @@ std::string suggestion(const CLI::App& app) {
       names.push_back("-" + name);
     }
   }
+  return names;
+}
+
+/// "Did you mean ...?" for the first word that was not understood, if there is one.
+std::string nearest_word_hint(const CLI::App& app) {
+  const std::vector<std::string> unknown = app.remaining();
   if (unknown.empty()) {
     return "";
   }
+  std::vector<std::string> names = subcommand_names(app);
+  names.append_range(flag_names(app));
   const std::vector<std::string_view> views(names.begin(), names.end());
   return fmt::format("\"{}\" is not known here. Did you mean {}?", unknown.front(),
                      nearest_name(unknown.front(), views));
@@ -57,12 +68,71 @@ std::string as_one_word(std::string_view argument) {
   return word;
 }
 
+/// The subcommand that some words have reached, and the flag or positional that takes the next.
+std::pair<const CLI::App*, const CLI::Option*> place_after(const CLI::App& root,
+                                                           std::span<const char* const> words) {
+  const CLI::App* command = &root;
+  const CLI::Option* flag = nullptr;
+  std::size_t positionals = 0;
+  for (const std::string word : words) {
+    if (std::exchange(flag, nullptr) != nullptr) {
+      continue;
+    }
+    if (word.starts_with('-')) {
+      flag = command->get_option_no_throw(word);
+      flag = flag != nullptr && flag->get_expected_min() > 0 ? flag : nullptr;
+    } else if (const CLI::App* const inner = command->get_subcommand_no_throw(word)) {
+      command = inner;
+    } else {
+      ++positionals;
+    }
+  }
+  const auto places = command->get_options(&CLI::Option::get_positional);
+  return {command, flag == nullptr && positionals < places.size() ? places[positionals] : flag};
+}
+
+void print_completions(const CLI::App& root, const Command::Suggestions& suggestions,
+                       std::span<const char* const> words) {
+  const std::string_view typed = words.back();
+  const auto [command, taker] = place_after(root, words.first(words.size() - 1));
+  const bool is_of_flag = taker != nullptr && !taker->get_positional();
+  std::vector<std::string> candidates = subcommand_names(*command);
+  if (typed.starts_with('-') && !is_of_flag) {
+    candidates = flag_names(*command);
+  } else if (candidates.empty()) {
+    const auto suggested = suggestions.find(taker);
+    if (suggested != suggestions.end()) {
+      candidates = suggested->second();
+    }
+    if (!is_of_flag || candidates.empty()) {
+      print_result(":files\n");
+    }
+  }
+  for (const std::string& candidate : candidates) {
+    if (candidate.starts_with(typed)) {
+      print_result(candidate + '\n');
+    }
+  }
+}
+
+std::vector<std::string> property_assignments() {
+  std::vector<std::string> starts;
+  for (const Option& option : options()) {
+    for (const std::string_view name : option.names) {
+      if (name.contains('.')) {
+        starts.push_back(fmt::format("{}=", name));
+      }
+    }
+  }
+  return starts;
+}
+
 }  // namespace
 
 Command Command::subcommand(const std::string& name, const std::string& about,
                             const std::string& example) {
   app_->require_subcommand(1);
-  return Command(*app_->add_subcommand(name, about)->footer("Example:\n  " + example));
+  return {*app_->add_subcommand(name, about)->footer("Example:\n  " + example), *suggestions_};
 }
 
 void Command::describe(const std::string& name, const std::string& about,
@@ -88,6 +158,7 @@ void Command::optional(const std::string& name, const std::string& value_name, s
   CLI::Option* const option = app_->add_option(name, into, help)->type_name(value_name);
   if (!choices.empty()) {
     option->check(CLI::IsMember(choices));
+    (*suggestions_)[option] = [choices] { return choices; };
   }
 }
 
@@ -110,6 +181,7 @@ void Command::flag(const std::string& name, bool& into, const std::string& help)
 void Command::settings(Settings& into) {
   each("-D", "KEY=VALUE", "Set a Hadoop property; see docs/commands.md",
        [&into](const std::string& assignment) { set_property_from(into, assignment); });
+  suggest("-D", property_assignments);
   for (const Option& option : options()) {
     const std::string name(option.names.front());
     const std::string help(option.help);
@@ -139,6 +211,10 @@ void Command::settings(Settings& into) {
   app_->add_flag("--no-trace", into.no_trace, "Write no trace")->excludes("--trace");
 }
 
+void Command::suggest(const std::string& name, Suggest values) {
+  (*suggestions_)[app_->get_option(name)] = std::move(values);
+}
+
 void Command::action(std::function<ExitStatus()> run) {
   app_->callback([run = std::move(run)] {
     const ExitStatus status = run();
@@ -155,7 +231,12 @@ int run_command_line(int argc, const char* const* argv,
   app.get_formatter()->enable_footer_formatting(false);
   app.footer("Example:\n  mrscope run wordcount words.txt out && mrscope view out");
   try {
-    declare(Command(app));
+    Command::Suggestions suggestions;
+    declare(Command(app, suggestions));
+    if (argc > 2 && std::string_view(argv[1]) == "--complete") {
+      print_completions(app, suggestions, {argv + 2, argv + argc});
+      return kExitDone;
+    }
     std::vector<std::string> last_first;
     for (int at = argc - 1; at > 0; --at) {
       last_first.push_back(as_one_word(argv[at]));
@@ -168,7 +249,7 @@ int run_command_line(int argc, const char* const* argv,
     return app.exit(request);
   } catch (const CLI::ParseError& problem) {
     const CLI::App& command = innermost(app);
-    const std::string hint = suggestion(command);
+    const std::string hint = nearest_word_hint(command);
     print_note("error", hint.empty() ? problem.what() : hint);
     fmt::print(stderr, "\n{}", command.help());
     return kExitRefused;

@@ -3,13 +3,15 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <memory>
 #include <string>
 #include <vector>
 
 namespace CLI {  // NOLINT(readability-identifier-naming)
 class App;
-}
+class Option;
+}  // namespace CLI
 
 namespace mrscope {
 
@@ -19,7 +21,10 @@ enum ExitStatus : std::uint8_t { kExitDone = 0, kExitFailed = 1, kExitRefused = 
 
 class Command {
  public:
-  explicit Command(CLI::App& app) : app_(&app) {}
+  using Suggest = std::function<std::vector<std::string>()>;
+  using Suggestions = std::map<const CLI::Option*, Suggest>;
+
+  Command(CLI::App& app, Suggestions& suggestions) : app_(&app), suggestions_(&suggestions) {}
 
   Command subcommand(const std::string& name, const std::string& about, const std::string& example);
 
@@ -41,16 +46,20 @@ class Command {
   void flag(const std::string& name, bool& into, const std::string& help);
   /// The flags of job/settings.hpp, and -D.
   void settings(Settings& into);
+  /// What a shell offers as the value of a flag or a positional that has been declared.
+  void suggest(const std::string& name, Suggest values);
 
   /// What to do if this is the command that was given.
   void action(std::function<ExitStatus()> run);
 
  private:
   CLI::App* app_;
+  Suggestions* suggestions_;
 };
 
 /// Lets `declare` add subcommands, then runs the one that was given. Whatever is thrown becomes a
-/// message on stderr and an exit status.
+/// message on stderr and an exit status. `--complete WORD...` lists what the last word could
+/// become, one a line, for a shell; the line ":files" stands for the names of files.
 int run_command_line(int argc, const char* const* argv,
                      const std::function<void(Command)>& declare);
 

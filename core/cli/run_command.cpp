@@ -1,5 +1,7 @@
 #include <fmt/ranges.h>
 
+#include <ranges>
+
 #include "core/base/error.hpp"
 #include "core/base/process.hpp"
 #include "core/cli/commands.hpp"
@@ -59,6 +61,10 @@ void add_run_command(Command mrscope) {
       "run", "Run a job, and record it",
       "mrscope run wordcount words.txt out --mappers 3 --reducers 2 --combiner" + job_list());
   command.required("JOB", arguments->settings.job, "A Python job file, or one of the jobs below");
+  command.suggest("JOB", [] {
+    return built_in_jobs() | std::views::transform(&Job::name) |
+           std::ranges::to<std::vector<std::string>>();
+  });
   command.required(
       "PATHS", arguments->paths,
       "IN... OUT: files, folders or patterns to read, then a new folder or a table store");

@@ -1,17 +1,38 @@
 #include "core/cli/window_commands.hpp"
 
+#include <fmt/ranges.h>
+
+#include <ranges>
+
 #include "core/base/error.hpp"
 #include "core/base/process.hpp"
+#include "core/job/stage.hpp"
+#include "core/lesson/course.hpp"
 
 namespace mrscope {
 namespace {
 
+std::vector<std::string> view_names() {
+  return {"flow", "task", "timeline", "counters", "table", "compare", "cluster"};
+}
+
+std::vector<std::string> stage_names() {
+  return names_of(Stage()) | std::ranges::to<std::vector<std::string>>();
+}
+
+std::vector<std::string> lesson_names() {
+  return course() | std::views::transform(&CourseEntry::name) | std::ranges::to<std::vector>();
+}
+
 void add_picture_flags(Command& command, WindowArguments& into) {
+  command.suggest("SOURCE", lesson_names);
   command.optional("--view", "NAME", into.view,
-                   "flow (the default), task, timeline, counters, table, compare or cluster");
+                   fmt::format("One of {} (default: flow)", fmt::join(view_names(), ", ")));
+  command.suggest("--view", view_names);
   command.optional(
       "--step", "WHERE", into.step,
-      "A step's number, end, or the stage split, map, spill, merge, shuffle, reduce or commit");
+      fmt::format("A step's number, end, or a stage: {}", fmt::join(stage_names(), ", ")));
+  command.suggest("--step", stage_names);
   command.optional("--key", "KEY", into.key, "Light up this key's way");
   command.optional("--size", "WxH", into.size, "In pixels, such as 1920x1080");
   command.optional("--theme", "NAME", into.theme, "The colours", {"dark", "light"});
