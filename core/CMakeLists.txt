@@ -1,5 +1,5 @@
 include(dependencies.cmake)
-find_program(MRSCOPE_PYTHON python3 DOC "The Python that runs job files")
+mrscope_companion(MRSCOPE_PYTHON python3)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
 file(GLOB_RECURSE embedded RELATIVE "${PROJECT_SOURCE_DIR}" CONFIGURE_DEPENDS
@@ -35,9 +35,6 @@ set_source_files_properties(cli/command_line.cpp PROPERTIES
   COMPILE_OPTIONS -Og SKIP_PRECOMPILE_HEADERS ON
   COMPILE_DEFINITIONS "MRSCOPE_VERSION=\"${PROJECT_VERSION}\"")
 
-set_source_files_properties(external/surroundings.cpp PROPERTIES
-  SKIP_PRECOMPILE_HEADERS ON COMPILE_DEFINITIONS "MRSCOPE_PYTHON=\"${MRSCOPE_PYTHON}\"")
-
 add_executable(mrscope cli/main.cpp)
 target_link_libraries(mrscope PRIVATE mrscope_core)
 
@@ -53,15 +50,14 @@ add_custom_command(OUTPUT course.stamp
   VERBATIM)
 add_custom_target(course DEPENDS course.stamp)
 add_dependencies(mrscope_core course)
-install(DIRECTORY "${lessons}" DESTINATION share/mrscope)
 
 # find_package(mrscope) works on an installed copy, and on the build folder.
 include(CMakePackageConfigHelpers)
 set_target_properties(mrscope_core PROPERTIES EXPORT_NAME mrscope)
-set_target_properties(mrscope PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
-install(TARGETS mrscope)
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME library)
 install(TARGETS mrscope_core EXPORT mrscope ARCHIVE DESTINATION lib)
-install(DIRECTORY . DESTINATION include/mrscope/core FILES_MATCHING PATTERN "*.hpp")
+install(DIRECTORY . DESTINATION include/mrscope/core FILES_MATCHING PATTERN "*.hpp"
+  PATTERN java EXCLUDE PATTERN starter EXCLUDE)
 install(EXPORT mrscope NAMESPACE mrscope:: FILE mrscope-targets.cmake DESTINATION lib/cmake/mrscope)
 export(EXPORT mrscope NAMESPACE mrscope:: FILE "${PROJECT_BINARY_DIR}/mrscope-targets.cmake")
 configure_file(mrscope-config.cmake.in "${PROJECT_BINARY_DIR}/mrscope-config.cmake" @ONLY)

@@ -14,7 +14,7 @@ extract(cpp lengths.cpp)
 extract(cmake CMakeLists.txt)
 file(WRITE "${WORK}/words.txt" "to be\nor\nnot\nto be\n")
 
-run("${CMAKE_COMMAND}" --install "${BUILD}" --prefix "${WORK}/installed")
+run("${CMAKE_COMMAND}" --install "${BUILD}" --prefix "${WORK}/installed" OUTPUT_QUIET)
 run("${CMAKE_COMMAND}" -S . -B build -G "${GENERATOR}" "-DCMAKE_MAKE_PROGRAM=${MAKE}"
   "-DCMAKE_CXX_COMPILER=${COMPILER}" "-DCMAKE_PREFIX_PATH=${WORK}/installed")
 run("${CMAKE_COMMAND}" --build build)
@@ -25,3 +25,4 @@ file(READ "${WORK}/out/part-r-00000" output)
 if(NOT output STREQUAL "2\t1\n3\t1\n5\t2\n")
   message(FATAL_ERROR "The job wrote:\n${output}")
 endif()
+file(REMOVE_RECURSE "${WORK}")

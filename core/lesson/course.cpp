@@ -1,15 +1,15 @@
 #include "core/lesson/course.hpp"
 
 #include "core/base/folder.hpp"
+#include "core/base/installation.hpp"
 #include "core/base/numbers.hpp"
-#include "core/base/process.hpp"
 #include "core/external/load_job.hpp"
 #include "core/input/encoding.hpp"
 
 namespace mrscope {
 
 std::vector<CourseEntry> course() {
-  const fs::path folder = program_folder().parent_path() / "share/mrscope/lessons";
+  const fs::path folder = shared_file("lessons");
   std::vector<CourseEntry> entries;
   for (const fs::path& path :
        fs::is_directory(folder) ? list_folder(folder) : std::vector<fs::path>()) {

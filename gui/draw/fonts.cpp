@@ -6,6 +6,7 @@
 #include <memory>
 
 #include "core/base/error.hpp"
+#include "core/base/installation.hpp"
 #include "core/base/process.hpp"
 #include "core/base/text.hpp"
 
@@ -23,6 +24,7 @@ FontFile find_chinese_font() {
   // The set-up's own Noto comes last: ImGui draws that variable font in its thinnest weight.
   constexpr const char* kWanted =
       "PingFang SC,Microsoft YaHei,WenQuanYi Micro Hei,Noto Sans CJK SC:lang=zh-cn";
+  set_environment_variable("FONTCONFIG_FILE", shared_file("fonts.conf"));
   const Pattern pattern(FcNameParse(reinterpret_cast<const FcChar8*>(kWanted)), FcPatternDestroy);
   FcConfigSubstitute(nullptr, pattern.get(), FcMatchPattern);
   FcDefaultSubstitute(pattern.get());
@@ -41,13 +43,13 @@ FontFile find_chinese_font() {
 
 Fonts::Fonts() {
   static FontFile chinese = find_chinese_font();
-  const fs::path folder = program_folder().parent_path() / "share/mrscope/fonts";
+  const fs::path folder = shared_file("fonts");
   constexpr std::array kFiles{"Ubuntu-R.ttf", "Ubuntu-M.ttf", "SourceCodePro-Regular.ttf",
                               "SourceCodePro-Semibold.ttf"};
   ImFontAtlas& atlas = *ImGui::GetIO().Fonts;
   const auto add = [&](const char* file, bool merges) {
     if (!fs::exists(folder / file)) {
-      throw Error("the font {} is missing. Build again with `./run build`",
+      throw Error("the font {} is missing. Build or unpack mrscope again",
                   (folder / file).native());
     }
     ImFontConfig config;

@@ -10,6 +10,7 @@
 #include <png.h>
 
 #include "core/base/error.hpp"
+#include "core/base/installation.hpp"
 #include "core/base/process.hpp"
 
 namespace mrscope::gui {
@@ -23,11 +24,19 @@ std::string glfw_problem() {
 
 /// Pictures are drawn by the software renderer that the set-up installs, so they need no driver.
 void prefer_software_gl() {
-  const fs::path vendor = program_folder().parent_path() / "share/mrscope/software-gl.json";
+  const fs::path vendor = shared_file("software-gl.json");
   set_environment_variable("EGL_PLATFORM", "surfaceless");
   if (fs::exists(vendor)) {
     set_environment_variable("__EGL_VENDOR_LIBRARY_FILENAMES", vendor);
     set_environment_variable("LIBGL_ALWAYS_SOFTWARE", "1");
+  }
+}
+
+/// The X library of an installed copy would look for these where it was built. Without them, dead
+/// keys and input methods do not work.
+void use_own_keyboard_tables() {
+  if (const fs::path tables = shared_file("x11-locale"); fs::exists(tables)) {
+    set_environment_variable("XLOCALEDIR", tables);
   }
 }
 
@@ -78,7 +87,7 @@ GlWindow::GlWindow(Kind kind, PixelSize size) : kind_(kind), size_(size) {
     glfwTerminate();
     if (kind == Kind::kOffScreen) {
       throw Error(
-          "cannot draw: {}. Install Mesa's EGL, or build with `./run build`, which brings it",
+          "cannot draw: {}. Install Mesa's EGL, or use `./run` or the archive, which bring it",
           problem);
     }
     throw Error(
@@ -101,6 +110,8 @@ void GlWindow::open(PixelSize size) {
   const bool is_off_screen = kind_ == Kind::kOffScreen;
   if (is_off_screen) {
     prefer_software_gl();
+  } else {
+    use_own_keyboard_tables();
   }
   // Left to choose, GLFW tries Wayland first, which complains on stderr where there is none.
   const bool is_x11 = environment_variable("DISPLAY") && !environment_variable("WAYLAND_DISPLAY");
@@ -116,6 +127,7 @@ void GlWindow::open(PixelSize size) {
   glfwWindowHint(GLFW_OPENGL_FORWARD_COMPAT, GLFW_TRUE);
   glfwWindowHint(GLFW_AUTO_ICONIFY,
                  GLFW_FALSE);  // a projector keeps its picture while the laptop is used
+  glfwWindowHintString(GLFW_WAYLAND_APP_ID, "mrscope");  // names the desktop entry, for its icon
   glfwWindowHint(GLFW_CONTEXT_CREATION_API,
                  is_off_screen ? GLFW_EGL_CONTEXT_API : GLFW_NATIVE_CONTEXT_API);
   size = is_off_screen ? PixelSize{16, 16} : size.width > 0 ? size : size_for_monitor();

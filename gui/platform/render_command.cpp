@@ -1,6 +1,7 @@
 #include "core/base/child_process.hpp"
 #include "core/base/error.hpp"
 #include "core/base/folder.hpp"
+#include "core/base/installation.hpp"
 #include "core/base/numbers.hpp"
 #include "core/base/process.hpp"
 #include "core/base/text.hpp"
@@ -20,8 +21,7 @@ Picture settled_picture(GlWindow& window, App& app, double seconds) {
 }
 
 std::vector<std::string> ffmpeg(std::initializer_list<std::string> words) {
-  std::vector<std::string> command{fs::exists(MRSCOPE_FFMPEG) ? MRSCOPE_FFMPEG : "ffmpeg",
-                                   "-loglevel", "error", "-y"};
+  std::vector<std::string> command{companion_program("ffmpeg"), "-loglevel", "error", "-y"};
   command.append_range(words);
   return command;
 }
@@ -54,6 +54,10 @@ void film(GlWindow& window, App& app, std::int64_t last, int rate, ChildProcess&
 
 void write_video(GlWindow& window, App& app, const WindowArguments& arguments, bool is_gif,
                  const std::atomic<bool>& cancel) {
+  if (const std::string program = ffmpeg({}).front();
+      !is_runnable(program) && !find_program(program, environment_variable("PATH").value_or(""))) {
+    throw Error("a film needs ffmpeg, which is not on PATH. Install it, or draw a .png");
+  }
   const Story& story = app.session.replay().story();
   const std::optional<Stage> stage = enumerator_named<Stage>(arguments.step);
   const std::optional<double> speed =
