@@ -117,7 +117,7 @@ class HandoutWriter {
                     const Prose& why) {
     const Node fold = add(section, "details");
     add_text(add(fold, "summary"), words_("handout.answer"));
-    add_text(add(key_, "h3"), number);
+    add_text(add(key_, "h3", "number"), number);
     for (const Node place : {fold, key_}) {
       add_prose(add(place, "p", "answer"), answer);
       if (!why.empty()) {
@@ -134,7 +134,7 @@ class HandoutWriter {
     const Node heading = add(section, "h2");
     add_text(add(heading, "span", "number"), number);
     add_text(heading, words_(question           ? "lesson.question"
-                             : written.is_trial ? "lesson.try"
+                             : written.is_trial ? "handout.try"
                                                 : "lesson.look"));
     add_prose(add(section, "p"), question ? question->text : stop.told.text);
     if (question && !question->choices.empty()) {

@@ -324,13 +324,13 @@ void LessonPanel::draw_trial(Scene& scene, Rect& area) {
   }
 }
 
-void LessonPanel::draw_over(Scene& scene, Rect view, bool takes_clicks) {
+void LessonPanel::draw_over(Scene& scene, Rect view, bool is_on_screen) {
   Canvas& ui = scene.ui;
   if (player_.is_at_stop()) {
-    draw_spotlight(ui, view, player_.shot()->lights, light_);
+    draw_spotlight(ui, view, player_.shot()->lights, light_, is_on_screen ? 0.5F : 0.3F);
   }
   const Told::Question* const question = player_.open_question();
-  if (question == nullptr || question->kind != Kind::kReducer || !takes_clicks) {
+  if (question == nullptr || question->kind != Kind::kReducer || !is_on_screen) {
     return;
   }
   constexpr std::string_view kReducer = "reducer ";

@@ -25,7 +25,8 @@ class LessonPanel {
 
   void draw(Scene& scene, Rect area, const Act& act);
   /// Over the view, after it is drawn: the evidence lit up, and the reducers that can be clicked.
-  void draw_over(Scene& scene, Rect view, bool takes_clicks);
+  /// For a handout, nothing can be clicked and the rest is dimmed less.
+  void draw_over(Scene& scene, Rect view, bool is_on_screen);
 
  private:
   void draw_head(Scene& scene, Rect head);

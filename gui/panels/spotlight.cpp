@@ -35,7 +35,7 @@ void dim_around(Canvas& ui, Rect area, std::vector<Rect> holes, Color color) {
 
 }  // namespace
 
-void draw_spotlight(Canvas& ui, Rect view, std::span<const std::string> lights, float strength) {
+void draw_spotlight(Canvas& ui, Rect view, std::span<const std::string> lights, float strength, float dimming) {
   std::vector<Rect> holes;
   std::vector<Rect> frames;
   for (const std::string& light : lights) {
@@ -56,7 +56,7 @@ void draw_spotlight(Canvas& ui, Rect view, std::span<const std::string> lights, 
     }
   }
   if (!holes.empty()) {
-    dim_around(ui, view.inset(-4, -4), holes, ui.theme.background.faded(0.5F * strength));
+    dim_around(ui, view.inset(-4, -4), holes, ui.theme.background.faded(dimming * strength));
   }
   for (const Rect& frame : frames) {
     ui.outline(frame, ui.theme.accent.faded(strength), 9, 2);
