@@ -3,7 +3,6 @@
 
 #include "gui/app.hpp"
 #include "gui/boards/board.hpp"
-#include "gui/panels/narration_panel.hpp"
 #include "gui/panels/top_bar.hpp"
 
 namespace mrscope::gui {
@@ -22,6 +21,7 @@ void App::show_gallery() {
     gallery_.emplace();
   }
   shows_gallery_ = true;
+  session.error.clear();
   session.playhead.pause();
 }
 
@@ -157,9 +157,6 @@ void App::draw_gallery(Scene& scene, const Act& act) {
   Rect area = scene.ui.screen();
   gallery_->draw_bar(scene, area.take_top(kTopBarHeight), preferences, teaching_ != nullptr, act);
   area = area.inset(16, 14);
-  if (!session.error.empty()) {
-    draw_status(scene, area, "", act);
-  }
   gallery_->draw(scene, area, preferences, act);
 }
 

@@ -23,7 +23,7 @@ Value figure(auto number) { return static_cast<double>(number); }
 /// The first argument, as one of `count` things that are numbered from `first`.
 std::int64_t index_in(In in, std::int64_t count, std::string_view noun, std::int64_t first = 0) {
   const double number = number_in(in.front());
-  if (!(number >= static_cast<double>(first) && number < static_cast<double>(first + count))) {
+  if (number < static_cast<double>(first) || number >= static_cast<double>(first + count)) {
     throw Absent("the run has no {} {}", noun, text_of(in.front()));
   }
   return static_cast<std::int64_t>(number) - first;
@@ -312,7 +312,8 @@ constexpr auto kTableFacts = std::to_array<Fact>({
 double number_in(const Value& value) {
   const auto* const text = std::get_if<std::string>(&value);
   if (text == nullptr) {
-    return std::get<double>(value);
+    const double number = std::get<double>(value);
+    return std::isfinite(number) ? number : throw Absent("a figure is too large");
   }
   if (const std::optional<double> number = parse_number<double>(*text)) {
     return *number;

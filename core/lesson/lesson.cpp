@@ -58,6 +58,7 @@ std::vector<Scenario> carry_change(std::vector<Scenario> setups, std::size_t cha
     if (settings.job == before.settings.job && setup.job_source == before.job_source) {
       settings.job = after.settings.job;
       setup.job_source = after.job_source;
+      setup.trusted = setup.trusted || after.trusted;
       if (settings.properties == before.settings.properties ||
           settings.job != before.settings.job) {
         settings.properties = after.settings.properties;

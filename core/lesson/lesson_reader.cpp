@@ -32,6 +32,12 @@ class LessonReader : TomlReader {
                   read_changed_scenario(lesson_.variants[0].scenario, changes, file_path()));
     });
     in_file_order(file, "let", [&](const std::string& name, const toml::node& node) {
+      const auto is_named = [&](const Option& option) { return option.names.front() == name; };
+      if (std::ranges::contains(facts(), name, &Fact::name) ||
+          std::ranges::any_of(options(), is_named)) {
+        throw Refusal("{} is a fact or a setting. Choose another name, or move it above [let]",
+                      name);
+      }
       scope_.names.insert_or_assign(checked_name(name), formula(name, node));
     });
     with(file, "stop", [&](const toml::node& stops) {
@@ -84,7 +90,7 @@ class LessonReader : TomlReader {
     }
   }
 
-  static const std::string& checked_name(const std::string& name) {
+  static std::string checked_name(const std::string& name) {
     if (name.empty() || std::isdigit(static_cast<unsigned char>(name.front())) != 0 ||
         name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_") != std::string::npos) {
       throw Refusal("the name \"{}\" must be of a to z, digits and _, and start with no digit",

@@ -97,7 +97,7 @@ class Teller {
     if (!wanted.answer && right != 1) {
       told_.doubts.push_back(fmt::format("one choice must be right, but {} are", right));
     } else if (wanted.kind == Lesson::Question::Kind::kReducer &&
-               !(question.answer >= 0 && question.answer < reducers)) {
+               (question.answer < 0 || question.answer >= reducers)) {
       told_.doubts.push_back(fmt::format("there is no reducer {} to click", question.answer));
     } else {
       told_.question = std::move(question);

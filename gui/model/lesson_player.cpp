@@ -112,7 +112,9 @@ std::shared_ptr<const Run> LessonPlayer::run_of(std::size_t variant) const {
 
 void LessonPlayer::show_variant(std::size_t variant) {
   shown_ = variant;
-  if (session_.rounds().front() != runs_[variant]) {
+  const bool was_refused =
+      !session_.is_busy() && !is_same_setup(session_.setup(), runs_[variant]->setup);
+  if (was_refused || session_.rounds().front() != runs_[variant]) {
     session_.take(runs_[variant]);
   }
   if (setups_[variant].expect.failure) {

@@ -150,6 +150,12 @@ void Gallery::draw_bar(Scene& scene, Rect area, const Preferences& preferences, 
 }
 
 void Gallery::draw(Scene& scene, Rect area, const Preferences& preferences, const Act& act) {
+  if (!scene.session.error.empty()) {  // of a lesson that would not start
+    const Rect bar = area.take_top(48, kGap);
+    scene.ui.outline(bar, scene.theme.error, kRounding, 1.2F);
+    error_.draw(scene.ui, bar.inset(12, 4), {{printable(scene.session.error)}},
+                scene.ui.label().sized(14).in(scene.theme.error), 0.5F);
+  }
   Rect side = area.take_left(300, 20);
   if (cards_.empty()) {
     scene.ui.paragraph(area, scene.words("gallery.no_course"), scene.ui.label().sized(15));

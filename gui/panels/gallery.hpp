@@ -45,6 +45,7 @@ class Gallery {
   std::optional<std::size_t> focus_;
   std::optional<CourseEntry> chosen_;
   ProseBox tour_about_;
+  ProseBox error_;
 };
 
 }  // namespace mrscope::gui

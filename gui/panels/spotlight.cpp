@@ -35,7 +35,8 @@ void dim_around(Canvas& ui, Rect area, std::vector<Rect> holes, Color color) {
 
 }  // namespace
 
-void draw_spotlight(Canvas& ui, Rect view, std::span<const std::string> lights, float strength, float dimming) {
+void draw_spotlight(Canvas& ui, Rect view, std::span<const std::string> lights, float strength,
+                    float dimming) {
   std::vector<Rect> holes;
   std::vector<Rect> frames;
   for (const std::string& light : lights) {

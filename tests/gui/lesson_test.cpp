@@ -152,6 +152,40 @@ TEST_CASE("A clicker takes a lecturer through every lesson, and all that is lit 
   CHECK_SAYS(student.text(), words("gallery.done", {{"n", all}, {"of", all}}));
 }
 
+TEST_CASE("Whatever a student does to a lesson's run, each stop is shown or says what is missing") {
+  const auto [setting, value] = GENERATE(table<std::string, std::string>({{"text", ""},
+                                                                          {"text", "%s 1\n茶 2\n"},
+                                                                          {"reducers", "0"},
+                                                                          {"mappers", "9"},
+                                                                          {"buffer", "64B"}}));
+  Student student;
+  for (const CourseEntry& entry : course()) {
+    INFO(entry.name << " with " << setting << " " << value);
+    student.app.start_lesson(entry, 0);
+    student.arrive();
+    setting == "text" ? student.session.use_text(value) : student.session.set(setting, value);
+    student.arrive();
+    for (; !student.player().is_last_stop(); student.next()) {
+      CHECK((student.player().is_at_stop() || student.text().contains("has nothing to show")));
+    }
+    student.player().undo_changes();
+    student.arrive();
+    CHECK(student.player().is_at_stop());
+    CHECK(student.player().told()->doubts.empty());
+    CHECK(student.session.error.empty());
+  }
+}
+
+TEST_CASE("A lesson whose job cannot run leaves the gallery up, with the reason") {
+  const Workspace space;
+  Student student;
+  student.session.open(
+      {space.write("a.toml", "job = 'wordcount'\ninput = 'gone.txt'\n[[stop]]\nsay = 'x'")});
+  student.settle();
+  CHECK_SAYS(student.text(), "gone.txt");
+  CHECK_SAYS(student.text(), "Start the tour");
+}
+
 TEST_CASE("The gallery remembers lessons and files from one start to the next") {
   const Workspace space;
   set_environment_variable("XDG_CONFIG_HOME", space.path());

@@ -156,6 +156,7 @@ TEST_CASE("A mistake in a lesson's file is refused with its line and what to do"
       {"[[stop]]\ntry = 'x'\ngoal = 'true'", "a goal needs a solution"},
       {"[[stop]]\nsay = 'x'\n[variant.a]\nreducer = 1", R"(:8: unknown key "reducer")"},
       {"[[stop]]\nsay = 'x'\n[variant.a]\nout = 'o'", ":8: out has no place in a lesson"},
+      {"[let]\ncombiner = true\n[[stop]]\nsay = 'x'", ":6: combiner is a fact or a setting"},
       {"[[stop]]\nsay = '{" + repeated("(", 600) + "}'", "limit of 500 letters"},
   }));
   const CheckResult result = checked(kJob + rest);
@@ -247,7 +248,7 @@ TEST_CASE("The manual's example of a lesson holds") {
   const std::size_t start = manual.find("```toml\n") + 8;
   const std::string example = manual.substr(start, manual.find("```", start) - start);
   CHECK_SAYS(example, "[[stop]]");
-  CHECK(checked(example).problems == Problems());
+  CHECK(checked(example).verdict == Verdict::kPassed);
 }
 
 }  // namespace
