@@ -39,14 +39,18 @@ add_executable(mrscope cli/main.cpp)
 target_link_libraries(mrscope PRIVATE mrscope_core)
 
 # The programs find the course beside their bin folder.
-set(lessons "${PROJECT_SOURCE_DIR}/scenarios/lessons")
-set(course "${PROJECT_BINARY_DIR}/share/mrscope/lessons")
-file(GLOB_RECURSE lesson_files CONFIGURE_DEPENDS "${lessons}/*")
+# Its last lesson has the sort experiment as its base.
+set(share "${PROJECT_BINARY_DIR}/share/mrscope")
+set(scenarios "${PROJECT_SOURCE_DIR}/scenarios")
+file(GLOB_RECURSE course_files CONFIGURE_DEPENDS
+  "${scenarios}/lessons/*" "${scenarios}/sort-experiment/*")
 add_custom_command(OUTPUT course.stamp
-  COMMAND "${CMAKE_COMMAND}" -E rm -rf "${course}"
-  COMMAND "${CMAKE_COMMAND}" -E copy_directory "${lessons}" "${course}"
+  COMMAND "${CMAKE_COMMAND}" -E rm -rf "${share}/lessons"
+  COMMAND "${CMAKE_COMMAND}" -E copy_directory "${scenarios}/lessons" "${share}/lessons"
+  COMMAND "${CMAKE_COMMAND}" -E copy_directory
+    "${scenarios}/sort-experiment" "${share}/sort-experiment"
   COMMAND "${CMAKE_COMMAND}" -E touch course.stamp
-  DEPENDS "${lessons}" ${lesson_files}
+  DEPENDS "${scenarios}/lessons" ${course_files}
   VERBATIM)
 add_custom_target(course DEPENDS course.stamp)
 add_dependencies(mrscope_core course)

@@ -118,6 +118,10 @@ void App::draw(Scene& scene) {
   } else {
     draw_run(scene, later);
   }
+  if (constexpr Nanos kWorthSaying = 200'000'000;
+      starting_ && starting_->since_start.elapsed() > kWorthSaying) {
+    draw_waiting(scene);
+  }
   if (dialog_) {
     ui.on_top([&] { draw_dialog(scene); });
   }

@@ -64,6 +64,7 @@ class App {
     std::optional<CourseEntry> following;
     LessonPlayer player;
     LessonPanel panel;
+    Stopwatch since_start;
   };
 
   void leave_lesson();
@@ -71,6 +72,7 @@ class App {
   void update_lesson(double seconds);
   void go_on_in_lesson();
   void draw_gallery(Scene& scene, const Act& act);
+  static void draw_waiting(Scene& scene);
 
   bool is_allowed(Action action) const;
   void follow_origin();

@@ -160,4 +160,11 @@ void App::draw_gallery(Scene& scene, const Act& act) {
   gallery_->draw(scene, area, preferences, act);
 }
 
+void App::draw_waiting(Scene& scene) {
+  const Rect note = scene.ui.screen().centered(320, 64);
+  scene.ui.fill(note, scene.theme.raised, kRounding);
+  scene.ui.outline(note, scene.theme.accent, kRounding, 1.5F);
+  scene.ui.text(note, scene.words("gallery.starting"), scene.ui.title().centered());
+}
+
 }  // namespace mrscope::gui

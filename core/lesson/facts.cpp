@@ -7,9 +7,11 @@
 #include "core/engine/remarks.hpp"
 #include "core/input/splits.hpp"
 #include "core/job/put.hpp"
+#include "core/lesson/cluster_facts.hpp"
 #include "core/replay/lineage.hpp"
 #include "core/replay/phrases.hpp"
 #include "core/replay/table_state.hpp"
+#include "core/trace/attempt_counts.hpp"
 
 namespace mrscope {
 namespace {
@@ -17,8 +19,6 @@ namespace {
 using event::Place;
 using In = Fact::Arguments;
 using Run = const Replay&;
-
-Value figure(auto number) { return static_cast<double>(number); }
 
 /// The first argument, as one of `count` things that are numbered from `first`.
 std::int64_t index_in(In in, std::int64_t count, std::string_view noun, std::int64_t first = 0) {
@@ -167,6 +167,11 @@ std::span<const Event> events_of(Run run, In in) {
 
 Value counter(Run run, In in) {
   const std::string name = text_of(in.front());
+  for (const AttemptCount& attempts : count_attempts(run.trace().all<event::Attempt>())) {
+    if (attempts.name == name) {
+      return figure(attempts.value);
+    }
+  }
   const auto count = event::counters_of(run.trace().end().counters).find(name);
   // These exist only once something has gone wrong. Any other might be misspelt.
   if (!count && name != kRejectedCounter && name != kCollisionCounter && name != kDroppedCounter) {
@@ -329,9 +334,9 @@ std::string text_of(const Value& value) {
 
 std::span<const Fact> facts() {
   static const std::vector<Fact> all(
-      std::from_range,
-      std::to_array<std::span<const Fact>>({kRunFacts, kTaskFacts, kKeyFacts, kTableFacts}) |
-          std::views::join);
+      std::from_range, std::to_array<std::span<const Fact>>(
+                           {kRunFacts, kTaskFacts, kKeyFacts, kTableFacts, cluster_facts()}) |
+                           std::views::join);
   return all;
 }
 

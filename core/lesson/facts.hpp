@@ -12,6 +12,8 @@ namespace mrscope {
 /// A number or a text. True and false are 1 and 0.
 using Value = std::variant<double, std::string>;
 
+Value figure(auto number) { return static_cast<double>(number); }
+
 /// The run has no such thing as the lesson speaks of: no such key, task or step.
 class Absent : public Error {
  public:

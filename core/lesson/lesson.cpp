@@ -8,7 +8,7 @@ std::span<const PictureKind> picture_kinds() {
       {"task", false, {"ruler", "ring", "spill", "fetches", "merge", "calls", "code"}},
       {"timeline"},
       {"counters", false, {"counter"}},
-      {"cluster"},
+      {"cluster", false, {"node", "tasks", "rates", "log"}},
       {"table", false, {"log", "regions", "rows", "row"}},
       {"compare", false, {}, true},
       {"input", true, {}, true},
@@ -22,6 +22,8 @@ std::span<const PictureKind> picture_kinds() {
       {"outputs", true, {}, true},
       {"ranks", true, {}, true},
       {"folder", true},
+      {"progress", true},
+      {"rates", true, {}, true},
       {"bars", true, {}, true},
   };
   return all;

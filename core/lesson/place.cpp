@@ -36,6 +36,35 @@ constexpr auto kStepNames = std::to_array<StepName>({
     {"load", StepKind::kTable, TableAction::kLoad},
 });
 
+/// Something that happens among a cluster's nodes.
+struct Occurrence {
+  std::string_view name;
+  bool (*is)(const Happening&);
+};
+
+bool is_launch(const Happening& now, event::Cause cause) {
+  return now.kind == Happening::Kind::kLaunch && now.attempt->cause == cause;
+}
+
+bool is_cut_short(const Happening& now, event::Outcome outcome) {
+  return now.kind == Happening::Kind::kEnd && !now.is_finish() && now.attempt->outcome == outcome;
+}
+
+constexpr auto kOccurrences = std::to_array<Occurrence>({
+    {"launch", [](const Happening& now) { return now.kind == Happening::Kind::kLaunch; }},
+    {"finish", [](const Happening& now) { return now.is_finish(); }},
+    {"backup", [](const Happening& now) { return is_launch(now, event::Cause::kBackup); }},
+    {"retry", [](const Happening& now) { return is_launch(now, event::Cause::kRetry); }},
+    {"rerun", [](const Happening& now) { return is_launch(now, event::Cause::kRerun); }},
+    {"failure", [](const Happening& now) { return is_cut_short(now, event::Outcome::kFailed); }},
+    {"kill", [](const Happening& now) { return is_cut_short(now, event::Outcome::kKilled); }},
+    {"failed fetch", [](const Happening& now) { return now.is(event::What::kFetchFailed); }},
+    {"death",
+     [](const Happening& now) {
+       return now.is(event::What::kNodeDied) || now.is(event::What::kNodeRestarted);
+     }},
+});
+
 constexpr auto kOrdinals =
     std::to_array<std::string_view>({"first", "second", "third", "fourth", "fifth", "last"});
 
@@ -54,8 +83,9 @@ bool take(std::string_view& rest, std::string_view word) {
   throw Refusal(
       "{} is no place. Write one like \"the end\", \"the end of shuffle\", \"the first spill of "
       "map "
-      "0\" or \"the call of key be\". The steps are {}",
-      in_quotes(phrase, 60), fmt::join(kStepNames | std::views::transform(&StepName::name), ", "));
+      "0\" or \"the call of key be\". The steps are {}, and on a cluster {}",
+      in_quotes(phrase, 60), fmt::join(kStepNames | std::views::transform(&StepName::name), ", "),
+      fmt::join(kOccurrences | std::views::transform(&Occurrence::name), ", "));
 }
 
 /// "the start", "the end of merge", "the end of map 0"
@@ -99,18 +129,17 @@ Steps steps_of_key(const Replay& replay, StepKind kind, std::string_view key) {
   return steps;
 }
 
-Steps steps_of(const Replay& replay, const StepName& happening, std::optional<TaskId> task) {
+Steps steps_of(const Replay& replay, const StepName& work, std::optional<TaskId> task) {
   Steps steps;
   for (const auto& [first, begin, count] : replay.story().from(0)) {
-    if (first.kind != happening.kind || (task && first.task != task)) {
+    if (first.kind != work.kind || (task && first.task != task)) {
       continue;
     }
-    if (!happening.action) {
+    if (!work.action) {
       steps.emplace_back(begin, count);
     }
-    for (std::int64_t at = 0; happening.action && at < count; ++at) {
-      if (replay.trace().of<event::TableStep>(first.task)[first.index + at].action ==
-          happening.action) {
+    for (std::int64_t at = 0; work.action && at < count; ++at) {
+      if (replay.trace().of<event::TableStep>(first.task)[first.index + at].action == work.action) {
         steps.emplace_back(begin + at, 1);
       }
     }
@@ -118,9 +147,60 @@ Steps steps_of(const Replay& replay, const StepName& happening, std::optional<Ta
   return steps;
 }
 
+/// `of` is empty, a task, "a map" or "a reducer".
+Steps steps_of(const Replay& replay, const Occurrence& occurrence, std::string_view of) {
+  const bool is_any = of == "a map" || of == "a reducer";
+  const TaskId task = of.empty() || is_any
+                          ? TaskId{of == "a map" ? TaskKind::kMap : TaskKind::kReduce}
+                          : find_task(replay, of);
+  Steps steps;
+  for (const Happening& now : replay.happenings()) {
+    const bool is_wanted =
+        of.empty() || (now.attempt != nullptr && now.attempt->task.kind == task.kind &&
+                       (is_any || now.attempt->task == task));
+    if (is_wanted && occurrence.is(now)) {
+      steps.emplace_back(replay.step_of(now), 1);
+    }
+  }
+  return steps;
+}
+
+/// "spill of map 0", "call of key be", "finish of a map"
+Steps steps_named(const Replay& replay, std::string_view rest, std::string_view phrase) {
+  const auto is_named = [&](const auto& each) { return take(rest, each.name); };
+  const auto* const work = std::ranges::find_if(kStepNames, is_named);
+  const auto* const occurrence =
+      work == kStepNames.end() ? std::ranges::find_if(kOccurrences, is_named) : nullptr;
+  if (occurrence == kOccurrences.end() || (!rest.empty() && !take(rest, "of"))) {
+    refuse(phrase);
+  }
+  if (occurrence != nullptr) {
+    return steps_of(replay, *occurrence, rest);
+  }
+  return take(rest, "key")
+             ? steps_of_key(replay, work->kind, rest)
+             : steps_of(replay, *work,
+                        rest.empty() ? std::nullopt : std::optional(find_task(replay, rest)));
+}
+
+/// The last step of a simulation by then.
+std::int64_t step_after(const Replay& replay, double seconds) {
+  const Happening* const last =
+      replay.trace().has_records()
+          ? nullptr
+          : replay.happening_at({.time = static_cast<Nanos>(std::clamp(seconds, 0.0, 1e9) * 1e9)});
+  return last != nullptr
+             ? replay.step_of(*last)
+             : throw Absent("the run is no simulation that has begun after {} s", seconds);
+}
+
 }  // namespace
 
 std::int64_t find_place(const Replay& replay, std::string_view phrase) {
+  if (const auto seconds = parse_number<double>(phrase.substr(0, phrase.rfind(" s")));
+      seconds && phrase.ends_with(" s")) {
+    return step_after(replay, *seconds);
+  }
   std::string_view rest = phrase;
   take(rest, "the");
   if (const bool is_end = take(rest, "end"); is_end || take(rest, "start")) {
@@ -128,16 +208,7 @@ std::int64_t find_place(const Replay& replay, std::string_view phrase) {
   }
   const auto* const ordinal =
       std::ranges::find_if(kOrdinals, [&](std::string_view word) { return take(rest, word); });
-  const auto* const happening =
-      std::ranges::find_if(kStepNames, [&](const StepName& each) { return take(rest, each.name); });
-  if (happening == kStepNames.end() || (!rest.empty() && !take(rest, "of"))) {
-    refuse(phrase);
-  }
-  const Steps steps =
-      take(rest, "key")
-          ? steps_of_key(replay, happening->kind, rest)
-          : steps_of(replay, *happening,
-                     rest.empty() ? std::nullopt : std::optional(find_task(replay, rest)));
+  const Steps steps = steps_named(replay, rest, phrase);
   if (ordinal == &kOrdinals.back() && !steps.empty()) {
     return steps.back().first + steps.back().second - 1;
   }

@@ -42,7 +42,8 @@ std::unique_ptr<View> make_board(const LessonPlayer& player, const Words& words)
       {"trips", make_trips_board},     {"loads", make_loads_board},
       {"groups", make_groups_board},   {"ranks", make_ranks_board},
       {"outputs", make_outputs_board}, {"folder", make_folder_board},
-      {"bars", make_bars_board},       {"rulers", make_rulers_board},
+      {"bars", make_bars_board},       {"progress", make_progress_board},
+      {"rates", make_rates_board},     {"rulers", make_rulers_board},
       {"input", make_input_board},     {"combines", make_combines_board}};
   const std::string_view name = player.shot()->picture->name;
   const std::vector<Lesson::Variant>& variants = player.lesson().variants;

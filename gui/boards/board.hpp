@@ -55,6 +55,8 @@ std::unique_ptr<View> make_groups_board(BoardColumns columns);
 std::unique_ptr<View> make_outputs_board(BoardColumns columns);
 std::unique_ptr<View> make_ranks_board(BoardColumns columns);
 std::unique_ptr<View> make_folder_board(BoardColumns columns);
+std::unique_ptr<View> make_progress_board(BoardColumns columns);
+std::unique_ptr<View> make_rates_board(BoardColumns columns);
 std::unique_ptr<View> make_bars_board(BoardColumns columns);
 
 /// The name of the part file that a task writes.

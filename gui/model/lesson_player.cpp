@@ -40,6 +40,7 @@ void LessonPlayer::update(double seconds, std::string_view language, std::string
   if (has_begun() && session_.rounds().front() != runs_[shown_]) {  // the student changed it
     follows_ = is_at_stop_ || trip_ || !told_ ||
                (shot()->picture->is_board && shot()->picture->name == picture);
+    follows_ = follows_ && !session_.has_forked();  // a fork is there to be watched
     trip_.reset();
     runs_[shown_] = session_.rounds().front();
     run_with(carry_change(setups_, shown_, runs_[shown_]->setup));
@@ -134,9 +135,8 @@ void LessonPlayer::show_shot(bool travels) {
     session_.show_round(wanted->round);
   }
   const std::int64_t from = session_.moment().step;
-  if (!wanted->picture->is_board && !wanted->beside.empty()) {
-    session_.pinned = run_of(wanted->beside.front().run);
-  }
+  const bool pins = !wanted->picture->is_board && !wanted->beside.empty();
+  session_.pinned = pins ? run_of(wanted->beside.front().run) : nullptr;
   session_.playhead.seek(wanted->step);
   session_.playhead.use_measured_clock(wanted->is_measured);
   stop_moment_ = session_.moment();

@@ -149,7 +149,9 @@ void LessonPanel::draw_head(Scene& scene, Rect head) {
                      lesson.variants[index].label.in(language), "",
                      [this, &scene, index] {
                        scene.later.emplace_back([this, index] { player_.look_at(index); });
-                       scene.go_to_view = "flow";
+                       if (player_.shot() != nullptr && player_.shot()->picture->is_board) {
+                         scene.go_to_view = scene.trace.has_nodes() ? "cluster" : "flow";
+                       }
                      },
                      index == player_.shown_variant());
                }

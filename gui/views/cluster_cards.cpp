@@ -71,6 +71,7 @@ class Cards {
     const bool is_subject =
         now != nullptr && now->attempt == nullptr && now->incident->node == index;
     cards_[index] = card;
+    ui_.landmark("node", card, fmt::to_string(index));
     ui_.fill(card, is_dead ? theme_.card.towards(theme_.error, 0.1F) : theme_.card, kRounding);
     const Pointer pointer = ui_.pointer(card);
     if (is_dead || health.slowness > 1 || is_subject || pointer.hovered) {

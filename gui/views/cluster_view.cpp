@@ -104,14 +104,18 @@ class ClusterView final : public View {
     Scene& scene = cluster.scene;
     const event::Job& job = scene.replay.job();
     const float row = std::min(job.maps, job.reducers) > kMostTaskSquares ? 30 : 44;
-    Rect tasks = panel(scene.ui, area.take_top(48 + (2 * row), kGap), scene.words("nodes.tasks"),
+    const auto card = [&](std::string_view name, float height) {
+      scene.ui.landmark(name, Rect(area).take_top(height));
+      return area.take_top(height, kGap);
+    };
+    Rect tasks = panel(scene.ui, card("tasks", 48 + (2 * row)), scene.words("nodes.tasks"),
                        time_text(scene, cluster.time));
     draw_task_row(cluster, TaskKind::kMap, tasks.take_top(row));
     draw_task_row(cluster, TaskKind::kReduce, tasks);
     if (rates_) {
-      rates_->draw(scene, area.take_top(area.h * 0.62F, kGap));
+      rates_->draw(scene, card("rates", area.h * 0.62F));
     }
-    draw_log(cluster, panel(scene.ui, area, scene.words("nodes.log")));
+    draw_log(cluster, panel(scene.ui, card("log", area.h), scene.words("nodes.log")));
   }
 
   static std::string time_text(const Scene& scene, Nanos time) {

@@ -160,6 +160,9 @@ TEST_CASE("Whatever a student does to a lesson's run, each stop is shown or says
                                                                           {"buffer", "64B"}}));
   Student student;
   for (const CourseEntry& entry : course()) {
+    if (entry.name == "sort-experiment") {
+      continue;  // a simulation has no input and no buffer
+    }
     INFO(entry.name << " with " << setting << " " << value);
     student.app.start_lesson(entry, 0);
     student.arrive();

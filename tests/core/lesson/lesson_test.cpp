@@ -107,6 +107,25 @@ TEST_CASE("A lesson's place is found by its meaning, whatever its step's number"
   CHECK_THROWS_AS(step("step 12"), Refusal);
 }
 
+TEST_CASE("A lesson finds what happened on a cluster, and how far the job was then") {
+  const Played played(kJob + "nodes = 3\nfail = 'map:1x2'");
+  const auto value = [&](const char* formula) {
+    return Formula(formula, {}).number(played.evidence);
+  };
+  CHECK(value("NUM_FAILED_MAPS") == 2);
+  CHECK(value("task('the second failure')") == 1);
+  CHECK(value("percent('the last retry of map 1')") == 0);
+  CHECK(value("time('the last retry') > time('the first retry')") == 1);
+  CHECK(value("maps_done('the first finish of a map')") == 1);
+  CHECK(value("map_percent('the last finish of a map')") == 100);
+  CHECK(value("calls_by('the last finish of a map')") == 0);
+  CHECK(value("calls_by('the end')") == 4);
+  CHECK(value("reduce_percent('the end')") == 100);
+  CHECK_THROWS_AS(value("time('the third failure')"), Absent);
+  CHECK_THROWS_AS(value("time('the first failure of a reducer')"), Absent);
+  CHECK_THROWS_AS(Formula("time('the end')", {}).value(Played().evidence), Absent);
+}
+
 TEST_CASE("check fails a lesson that says what its run does not show") {
   const auto [stop, words] = GENERATE(table<std::string, std::string>({
       {"claims = ['maps > 2']",
@@ -205,7 +224,7 @@ TEST_CASE("Every lesson of the course asks, ends with a trial, and says the same
     CHECK(std::set(std::from_range, text.in("en").formulas()) ==
           std::set(std::from_range, text.in("zh").formulas()));
   };
-  REQUIRE(course().size() == 18);
+  REQUIRE(course().size() == 21);
   for (std::int64_t number = 1; const CourseEntry& entry : course()) {
     INFO(entry.name);
     const Lesson lesson = load_from_course(entry);
