@@ -176,6 +176,9 @@ void App::draw_dialog(Scene& scene) {
 /// The gallery has no run to move in, and a number that is being typed has signs of its own.
 bool App::is_allowed(Action action) const {
   using enum Action;
+  if (starting_) {
+    return action == kDismiss;  // an impatient key must not open some other lesson
+  }
   if (shows_gallery_) {
     return std::ranges::contains(std::array{kGallery, kOpen, kTheme, kLanguage, kFullScreen,
                                             kSmaller, kLarger, kDismiss, kKeys},
@@ -195,7 +198,7 @@ void App::take_keys() {
       pending_.push_back(closes_dialog ? Action::kDismiss : action);
     }
   }
-  if (is_typing || dialog_) {
+  if (is_typing || dialog_ || starting_) {
     return;
   }
   if (shows_gallery_) {
@@ -341,6 +344,8 @@ void App::dismiss() {
     session.answer_consent(false);
     dialog_.reset();
     memory.open_menu.clear();
+  } else if (starting_) {
+    starting_.reset();
   } else if (session.progress() || session.is_sweeping()) {
     session.cancel_run();
   } else if (!session.error.empty()) {

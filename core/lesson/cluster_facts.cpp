@@ -36,7 +36,7 @@ const event::Attempt& attempt_in(Run run, In in) {
   return attempt != nullptr ? *attempt : throw Absent("{} is about no task", text_of(in.front()));
 }
 
-Value percent(double part) { return std::floor((100 * part) + 1e-3); }
+Value percent(double part) { return std::nearbyint(100 * part); }
 
 /// Of the attempt that was ahead, among the other attempts of that step's task.
 Value rival_percent(Run run, In in) {

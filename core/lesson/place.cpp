@@ -58,6 +58,7 @@ constexpr auto kOccurrences = std::to_array<Occurrence>({
     {"rerun", [](const Happening& now) { return is_launch(now, event::Cause::kRerun); }},
     {"failure", [](const Happening& now) { return is_cut_short(now, event::Outcome::kFailed); }},
     {"kill", [](const Happening& now) { return is_cut_short(now, event::Outcome::kKilled); }},
+    {"copy", [](const Happening& now) { return now.is(event::What::kFetched); }},
     {"failed fetch", [](const Happening& now) { return now.is(event::What::kFetchFailed); }},
     {"death",
      [](const Happening& now) {

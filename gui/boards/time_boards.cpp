@@ -27,13 +27,9 @@ class ProgressBoard final : public Board {
       }
       times.push_back(run.trace().end().end_ns);
       std::vector<Sample>& samples = samples_.emplace_back();
-      for (std::size_t index = 0; index < times.size(); ++index) {
-        // All that the scheduler hears in one heartbeat counts for that one.
-        const Nanos time = run.trace().has_records() && index + 1 < times.size()
-                               ? times[index + 1] - 1
-                               : times[index];
-        samples.push_back({times[index],
-                           run.heartbeat_at(times[index]),
+      for (const Nanos time : times) {
+        samples.push_back({time,
+                           run.heartbeat_at(time),
                            {job_progress(run, TaskKind::kMap, time),
                             job_progress(run, TaskKind::kReduce, time)}});
       }
@@ -63,13 +59,12 @@ class ProgressBoard final : public Board {
     Rect console = area.take_top(30, 8);
     console.take_left(44);
     for (std::size_t kind = 0; kind < 2; ++kind) {
-      console.take_left(
-          ui.text(
-              console,
-              fmt::format("{} {:.0f}%", name_of(static_cast<TaskKind>(kind)),
-                          std::floor((100 * samples.back().progress[kind]) + 1e-3)),
-              ui.code().bold().sized(22).in(kind == 0 ? scene.theme.muted : scene.theme.accent)),
-          24);
+      console.take_left(ui.text(console,
+                                fmt::format("{} {:.0f}%", name_of(static_cast<TaskKind>(kind)),
+                                            100 * samples.back().progress[kind]),
+                                ui.code().bold().sized(22).in(kind == 0 ? scene.theme.muted
+                                                                        : scene.theme.accent)),
+                        24);
     }
     const Rect axis = area.take_bottom(22).inset(0, 2);
     const Rect scale = area.take_left(38, 6);
@@ -78,7 +73,7 @@ class ProgressBoard final : public Board {
                       (area.h / 3) - 2};
       ui.fill(band, scene.theme.background, 3);
       ui.text(band.inset(10, 4).take_bottom(20), scene.words(fmt::format("board.phase_{}", phase)),
-              ui.muted().sized(14).right());
+              ui.muted().sized(14).centered());
       ui.text({scale.x, band.y - 8, scale.w, 16}, fmt::format("{:.0f}%", 100 * share(third, 3)),
               ui.muted().right());
     }
