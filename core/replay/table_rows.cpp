@@ -72,7 +72,8 @@ std::optional<std::string> key_of_put(const Replay& replay, const event::TableSt
   }
   const Records puts = records->at(Place::kOutput);
   const auto put = std::ranges::find(puts, step.row, &event::Record::key);
-  if (put == puts.end() || (*put)->at >= replay.trace().call_count(step.task.index)) {
+  if (put == puts.end() || (*put)->at < 0 ||
+      (*put)->at >= replay.trace().call_count(step.task.index)) {
     return std::nullopt;
   }
   return std::string(replay.trace().call(step.task.index, (*put)->at).key);

@@ -1,12 +1,11 @@
 #include "core/trace/call_block.hpp"
 
+#include "core/trace/stored_calls.hpp"
+
 namespace mrscope {
 namespace {
 
-constexpr std::int64_t kCallsInBlock = 4096;
 constexpr std::size_t kBytesInBlock = 128 * kKiB;
-// Keeps what a block unpacks to in proportion to its size.
-constexpr std::size_t kMostShared = 256;
 
 std::size_t shared_bytes(Bytes a, Bytes b) {
   const std::size_t most = std::min({a.size(), b.size(), kMostShared});
@@ -64,24 +63,18 @@ void CallBlockWriter::flush() {
 }
 
 CallBlock::CallBlock(const CallBlockLabel& label, Bytes body) {
-  constexpr std::int64_t kAnyAmount = std::int64_t{1} << 48;
-  if (label.calls > kCallsInBlock || label.start < 0 || label.end < label.start ||
-      label.end > INT64_MAX / 2) {
-    throw Undecodable();
-  }
   calls.reserve(label.calls);
   Decoder decoder(body);
   event::ReduceCall call{{{label.task, label.attempt}}};
   call.values_before = label.values_before;
   call.outputs_before = label.outputs_before;
   for (call.call = label.first_call; call.call < label.first_call + label.calls; ++call.call) {
-    call.values_before += std::exchange(call.values, decoder.take_up_to(kAnyAmount));
-    call.outputs_before += std::exchange(call.outputs, decoder.take_up_to(kAnyAmount));
+    const auto [values, outputs, ticks, same, rest] = StoredCall::take(decoder);
+    call.values_before += std::exchange(call.values, values);
+    call.outputs_before += std::exchange(call.outputs, outputs);
     call.start = call.end;
-    call.end += decoder.take_up_to(kAnyAmount);
-    const std::size_t shared =
-        std::min<std::size_t>(decoder.take_up_to(kMostShared), call.key.size());
-    const auto rest = decoder.take<Bytes>();
+    call.end += ticks;
+    const std::size_t shared = std::min<std::size_t>(same, call.key.size());
     char* const key = keys.extend(shared + rest.size());
     std::ranges::copy(rest, std::copy_n(key - call.key.size(), shared, key));
     call.key = {key, shared + rest.size()};

@@ -42,6 +42,9 @@ class Json {
   void value(std::int64_t number) { out_.append(number); }
   void value(bool flag) { raw(flag ? "true" : "false"); }
   void value(std::string_view text) {
+    if (text.empty()) {
+      return raw(R"("")");  // its data may be null, which simdjson passes to memcpy
+    }
     out_.escape_and_append_with_quotes(find_invalid_utf8(text) ? valid_utf8(text) : text);
   }
   template <class Enum>

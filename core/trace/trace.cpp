@@ -2,20 +2,84 @@
 
 #include "core/base/error.hpp"
 #include "core/base/folder.hpp"
+#include "core/base/numbers.hpp"
 #include "core/trace/consistency.hpp"
 
 namespace mrscope {
 namespace {
 
-/// Fields that an older trace lacks keep their defaults.
+// A few packed bytes can stand for any number of events. A real trace takes far less than this.
+constexpr std::int64_t kMemoryForAnyTrace = 512 * kMiB;
+constexpr std::int64_t kMemoryPerFileByte = 100;
+
+/// Calls `take(decoder, name, field)` for each field that is there. An older trace lacks some.
 template <class E>
-void decode(Bytes bytes, std::uint32_t version, E& event) {
+void each_stored_field(Bytes bytes, std::uint32_t version, E& event, auto&& take) {
   Decoder decoder(bytes);
   event::visit_fields(event, [&](std::string_view name, auto& field) {
     if (!decoder.at_end() && (version > 1 || name != "attempt")) {
-      decoder.get(field);
+      take(decoder, name, field);
     }
   });
+}
+
+template <class E>
+void decode(Bytes bytes, std::uint32_t version, E& event) {
+  // Data may be of any length, and is shortened where it is shown. Names and messages are not.
+  constexpr std::size_t kLongestMessage = 128 * kKiB;
+  each_stored_field(bytes, version, event, []<class T>(Decoder& in, Bytes name, T& field) {
+    in.get(field);
+    if constexpr (std::is_same_v<T, event::Text>) {
+      if (field.size() > kLongestMessage &&
+          (std::is_same_v<E, event::Log> || name == "name" || name == "error" || name == "file")) {
+        field = field.substr(0, kLongestMessage);
+      }
+    }
+  });
+}
+
+/// Calls `visit(std::type_identity<E>(), fields)` for each event in a chunk.
+void each_stored_event(Bytes body, auto&& visit) {
+  for (Decoder decoder(body); !decoder.at_end();) {
+    const std::size_t tag = decoder.take_up_to(std::variant_size_v<event::Event> - 1);
+    const auto fields = decoder.take<Bytes>();
+    event::each_type([&](auto type, std::size_t tag_of_type) {
+      if (tag == tag_of_type) {
+        visit(type, fields);
+      }
+    });
+  }
+}
+
+/// What a chunk's events would take, found out without making them.
+std::int64_t memory_for(Bytes body, std::uint32_t version) {
+  std::int64_t memory = 0;
+  const auto pass_over = [&]<class T>(Decoder& in, Bytes /*name*/, T& field) {
+    if constexpr (requires { field.capacity(); }) {
+      for (std::int64_t left = in.take_up_to(std::ssize(in.rest())); left > 0; --left) {
+        in.take<typename T::value_type>();
+        memory += sizeof(typename T::value_type);
+      }
+    } else {
+      in.get(field);
+    }
+  };
+  each_stored_event(body, [&]<class E>(std::type_identity<E>, Bytes fields) {
+    memory += sizeof(E);
+    if constexpr (!std::is_trivially_destructible_v<E>) {  // it has lists
+      E event;
+      each_stored_field(fields, version, event, pass_over);
+    }
+  });
+  return memory;
+}
+
+/// A run reads files. A folder, a device or a pattern in their place could be read for ever.
+bool is_one_file(const fs::path& path) {
+  std::error_code unreachable;
+  return fs::exists(path, unreachable)
+             ? fs::is_regular_file(path, unreachable)
+             : path.is_absolute() && path.native().find_first_of("*?[{\\") == std::string::npos;
 }
 
 /// The others are about the task, or are wanted of every attempt.
@@ -35,13 +99,24 @@ fs::path trace_file(const fs::path& path) {
 }
 
 Trace::Trace(const fs::path& path) : chunks_(trace_file(path)) {
+  const std::int64_t limit = kMemoryForAnyTrace + (kMemoryPerFileByte * chunks_.file().size());
+  auto take_memory = [&, taken = std::int64_t{0}](std::int64_t bytes) mutable {
+    if (taken += bytes; taken > limit) {
+      throw Refusal("{} unpacks to more than {}, which is the limit for a trace of {}",
+                    chunks_.file().path().native(), format_size(limit),
+                    format_size(chunks_.file().size()));
+    }
+  };
   try {
     while (std::optional<ChunkReader::Chunk> chunk = chunks_.next()) {
+      take_memory(chunk->unpacked_size);
       if (chunk->kind == ChunkKind::kCalls) {
         decode(chunk->label, chunks_.version(),
                blocks_.emplace_back(CallBlockLabel(), *chunk).label);
       } else {
-        read_events(bodies_.emplace_back(chunks_.unpack(*chunk)).view());
+        const Bytes body = bodies_.emplace_back(chunks_.unpack(*chunk)).view();
+        take_memory(memory_for(body, chunks_.version()));
+        read_events(body);
       }
     }
     sort_events();
@@ -50,19 +125,16 @@ Trace::Trace(const fs::path& path) : chunks_(trace_file(path)) {
     check_blocks();
   } catch (const Undecodable&) {
     chunks_.refuse_as_damaged("its events do not describe one run");
+  } catch (const TooLarge&) {
+    throw Refusal("{} has counts past the limit of 2^60, or times past that of nine years",
+                  chunks_.file().path().native());
   }
 }
 
 void Trace::read_events(Bytes body) {
-  for (Decoder decoder(body); !decoder.at_end();) {
-    const std::size_t tag = decoder.take_up_to(std::variant_size_v<event::Event> - 1);
-    const auto fields = decoder.take<Bytes>();
-    event::each_type([&]<class E>(std::type_identity<E>, std::size_t tag_of_type) {
-      if (tag == tag_of_type) {
-        decode(fields, chunks_.version(), std::get<std::vector<E>>(events_).emplace_back());
-      }
-    });
-  }
+  each_stored_event(body, [&]<class E>(std::type_identity<E>, Bytes fields) {
+    decode(fields, chunks_.version(), std::get<std::vector<E>>(events_).emplace_back());
+  });
 }
 
 void Trace::sort_events() {
@@ -105,13 +177,15 @@ void Trace::set_aside_abandoned() {
 }
 
 void Trace::check_blocks() const {
-  for (const CallBlockLabel* last = nullptr; const StoredBlock& block : blocks_) {
+  Tally tally;
+  for (CallBlockLabel expected; const StoredBlock& block : blocks_) {
     const CallBlockLabel& label = block.label;
-    const bool continues = last != nullptr && last->task == label.task;
-    require(!label.task.is_map() && is_index(label.task.index, job().reducers) && label.calls > 0 &&
-            label.calls <= block.chunk.unpacked_size &&
-            label.first_call == (continues ? last->first_call + last->calls : 0));
-    last = &label;
+    expected = expected.task == label.task ? expected : CallBlockLabel();
+    require(!label.task.is_map() && is_index(label.task.index, job().reducers) &&
+            label.first_call == expected.first_call &&
+            label.values_before == expected.values_before &&
+            label.outputs_before == expected.outputs_before);
+    expected = check_calls(label, chunks_.unpack(block.chunk).view(), tally);
   }
 }
 
@@ -122,6 +196,9 @@ Settings Trace::settings() const {
   }
   for (const event::Input& input : all<event::Input>()) {
     settings.inputs.emplace_back(input.path);
+  }
+  if (!std::ranges::all_of(settings.inputs, is_one_file)) {
+    settings.inputs.clear();
   }
   // A trace never says where to write.
   settings.trace.clear();

@@ -118,7 +118,7 @@ void Session::update(double seconds) {
 
 void Session::follow_step() {
   // On the measured clock, tasks take turns from one event to the next, so one is kept to its end.
-  const bool stays = moment().time && replay().has_begun(task_, moment()) &&
+  const bool stays = moment().time && task() == task_ && replay().has_begun(task_, moment()) &&
                      !replay().has_finished(task_, moment());
   if (std::exchange(followed_step_, moment().step) != moment().step && step().has_task() &&
       !stays) {

@@ -205,7 +205,8 @@ class RegionPicture {
                  : std::ranges::lower_bound(rows_, now_.regions[at].start, {},
                                             [](const TableRow& row) { return row.put->key; });
     };
-    for (const TableRow& row : std::span(first_of(region), first_of(region + 1))) {
+    const auto first = first_of(region);
+    for (const TableRow& row : std::span(first, std::max(first, first_of(region + 1)))) {
       if (area.h < kItemHeight) {
         break;
       }

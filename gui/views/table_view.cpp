@@ -150,8 +150,11 @@ class TableView final : public View {
       const event::ReduceCall& call = scene.trace.call(reducer, at);
       draw_key(scene, rect, call.key, reducer, scene.words.count(call.outputs, "row"));
     };
-    scrolling_rows(scene.ui, area, kRowHeight, counters_[Counter::kReduceInputGroups],
-                   first_[kRows], draw_call);
+    std::int64_t calls = 0;
+    for (std::int64_t reducer = 0; reducer < scene.replay.job().reducers; ++reducer) {
+      calls += scene.trace.call_count(reducer);
+    }
+    scrolling_rows(scene.ui, area, kRowHeight, calls, first_[kRows], draw_call);
   }
 
   static void draw_key(Scene& scene, Rect rect, std::string_view key, std::int64_t reducer,
