@@ -14,6 +14,18 @@ constexpr std::size_t kWord = 4;
 constexpr std::size_t kHead = 2 * kWord;
 constexpr std::size_t kBlockBytes = 256 * kKiB;
 
+/// each_column() takes the lengths in a Put on trust.
+Bytes checked_put(Bytes put) {
+  for (Fields columns(put); !columns.at_end();) {
+    for (int part = 0; part < 3; ++part) {
+      const auto first = Fields(columns).number<std::int8_t>();
+      Fields::require(first >= 0 || (first < -112 && first >= -120));  // a length is never negative
+      columns.take(columns.vint());
+    }
+  }
+  return put;
+}
+
 /// Visits the whole records in `bytes`, and returns how many bytes they took.
 std::size_t read_records(Bytes bytes, const std::function<void(const Edit&)>& visit) {
   Bytes left = bytes;
@@ -31,7 +43,7 @@ std::size_t read_records(Bytes bytes, const std::function<void(const Edit&)>& vi
     Decoder fields(record.take(length));
     Fields::require(record.number<std::uint32_t>() == checksum_of(fields.rest()));
     visit({fields.take<std::int64_t>(), fields.take<std::int64_t>(), fields.take<Bytes>(),
-           fields.rest()});
+           checked_put(fields.rest())});
     left.remove_prefix(kHead + length + kWord);
   }
   return bytes.size() - left.size();
@@ -80,7 +92,8 @@ void read_log(const fs::path& path, const std::function<void(const Edit&)>& visi
     }
   } catch (const Undecodable&) {
     throw Error(
-        "{} is damaged: a record does not match its checksum. Restore it from a copy, or load the "
+        "{} is damaged: a record does not match its checksum or makes no sense. Restore it from a "
+        "copy, or load the "
         "table again with --overwrite",
         path.native());
   }

@@ -16,8 +16,9 @@ Bytes checked_row(Bytes key) {
 }
 
 void gunzip(Bytes stored, std::int64_t size, Buffer<char>& into) {
-  constexpr std::int64_t kBestRatio = 1032;  // that deflate can reach
-  Fields::require(size <= std::ssize(stored) * kBestRatio);
+  constexpr std::int64_t kBestRatio = 1032;           // that deflate can reach
+  constexpr std::int64_t kLargestBlock = 256 * kMiB;  // HBase aims for 64 KiB
+  Fields::require(size <= std::min(std::ssize(stored) * kBestRatio, kLargestBlock));
   into.resize(size);
   const std::unique_ptr<libdeflate_decompressor, decltype(&libdeflate_free_decompressor)> inflater(
       libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
@@ -252,6 +253,7 @@ std::string HFile::middle_row() const {
 }
 
 HFile::Totals HFile::verify() const {
+  constexpr std::size_t kMostFamiliesNamed = 100;  // a table's file has one
   Totals totals;
   for (Block block; block.end < size() - kTrailerSize;) {
     read_block(block.end, block);
@@ -265,7 +267,8 @@ HFile::Totals HFile::verify() const {
     totals.is_in_table_order &= last_key.empty() || kCellOrder(last_key, run.key) <= 0;
     totals.rows += last_key.empty() || Cell::row_of(last_key) != cell.row ? 1 : 0;
     totals.delete_markers += cell.type != CellType::kPut ? 1 : 0;
-    if (!std::ranges::contains(totals.families, cell.family)) {
+    if (totals.families.size() < kMostFamiliesNamed &&
+        !std::ranges::contains(totals.families, cell.family)) {
       totals.families.emplace_back(cell.family);
     }
     last_key = run.key;
