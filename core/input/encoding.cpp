@@ -147,13 +147,19 @@ std::string read_text_file(const fs::path& path) {
   const TemporaryFolder folder;
   InputFile file{.path = path, .readable = path};
   convert_to_utf8(file, "", folder / "text", std::atomic(false));
-  const std::string text = read_file(file.readable, kLargestTextFile + 1);
+  std::string text = read_file(file.readable, kLargestTextFile + 1);
   if (text.size() > kLargestTextFile) {
     throw Refusal("{} is over the limit of {}", file.name, format_size(kLargestTextFile));
   }
   if (const std::optional<std::size_t> offset = find_invalid_utf8(text)) {
     throw Refusal("{}:{}: this line is not UTF-8. Save the file as UTF-8", file.name,
                   line_number_at(file, static_cast<std::int64_t>(*offset)));
+  }
+  if (constexpr Bytes kByteOrderMark = "\xEF\xBB\xBF"; text.starts_with(kByteOrderMark)) {
+    text.erase(0, kByteOrderMark.size());
+  }
+  if (!text.contains('\n')) {  // TOML knows no lines that end in CR alone
+    std::ranges::replace(text, '\r', '\n');
   }
   return text;
 }

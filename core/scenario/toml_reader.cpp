@@ -4,6 +4,23 @@
 #include "core/base/text.hpp"
 
 namespace mrscope {
+namespace {
+
+/// What word processors, keyboards and Windows put into a line, and the parser does not name.
+std::string_view likely_cause(std::string_view text, std::int64_t line) {
+  for (; line > 1 && text.contains('\n'); --line) {
+    text.remove_prefix(text.find('\n') + 1);
+  }
+  text = text.substr(0, text.find('\n'));
+  if (text.contains("“") || text.contains("‘")) {
+    return R"(. Write straight quotes, "like these", in place of curly ones)";
+  }
+  return text.contains('\\')
+             ? R"(. Put text that has backslashes in single quotes, as in 'data\words.txt')"
+             : "";
+}
+
+}  // namespace
 
 void TomlReader::at_line(const toml::node& node, const std::function<void()>& work) const {
   try {
@@ -71,8 +88,9 @@ toml::table parse_toml(std::string_view text, const fs::path& path) {
   try {
     return toml::parse(text);
   } catch (const toml::parse_error& problem) {
-    throw Refusal("{}:{}: this is not valid TOML. {}", path.native(), problem.source().begin.line,
-                  problem.description());
+    const std::int64_t line = problem.source().begin.line;
+    throw Refusal("{}:{}: this is not valid TOML. {}{}", path.native(), line, problem.description(),
+                  likely_cause(text, line));
   }
 }
 

@@ -2,6 +2,7 @@
 #include <fmt/ranges.h>
 #include <zlib.h>
 
+#include "core/scenario/scenario_run.hpp"
 #include "tests/support/says.hpp"
 #include "tests/support/workspace.hpp"
 
@@ -67,6 +68,28 @@ TEST_CASE_METHOD(InputTest, "However the text was saved, the result is that of t
   CHECK(output(over(write_gzip("a.gz", {kClean}))) == kCounts);
   CHECK(output(over(write_gzip("B.GZ", {"to b", "e\n中 é be\n"}))) == kCounts);
   CHECK(output(over(write_gzip("c.gz", {"\xff\xfe" + kUtf16Le}))) == kCounts);
+}
+
+TEST_CASE_METHOD(InputTest, "A scenario and a job file run however they were saved") {
+  const auto with_line_end = [](std::string_view text, std::string_view end) {
+    return text | std::views::split('\n') | std::views::join_with(end) |
+           std::ranges::to<std::string>();
+  };
+  for (const std::string mark : {"", "\xef\xbb\xbf"}) {
+    for (const char* end : {"\n", "\r\n", "\r"}) {
+      CAPTURE(mark, end);
+      space.write("job.py", mark + with_line_end("def map(k, v):\n  yield v, 1\n", end));
+      Scenario scenario = load_scenario(
+          space.write("s.toml", mark + with_line_end("job = 'job.py'\ntext = 'a'\n", end)));
+      scenario.trusted = true;
+      CHECK(ScenarioRun(scenario).result().counters[Counter::kMapOutputRecords] == 1);
+    }
+  }
+  const auto problem = [&](std::string_view text) {
+    return refusal_of([&] { load_scenario(space.write("s.toml", text)); });
+  };
+  CHECK_SAYS(problem("text = 'a'\njob = “wordcount”\n"), "straight quotes");
+  CHECK_SAYS(problem(R"(input = "C:\Users\words.txt")"), "single quotes");
 }
 
 TEST_CASE_METHOD(InputTest, "What is not UTF-8 is refused, with its file, line and the cure") {
