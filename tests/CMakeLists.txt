@@ -35,6 +35,7 @@ if(MRSCOPE_GUI)
   mrscope_precompile(gui_tests <catch2/catch_test_macros.hpp> gui/headless.hpp)
   add_dependencies(gui_tests mrscope mrscope-gui)
   catch_discover_tests(gui_tests)
+  add_subdirectory(fuzz)
 
   add_executable(window_bench bench/window_bench.cpp)
   target_link_libraries(window_bench PRIVATE headless)
