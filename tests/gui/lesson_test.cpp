@@ -63,12 +63,12 @@ TEST_CASE("A lesson asks first, and a wrong answer gets the explanation with the
   CHECK(student.session.key() == "be");
 
   student.next();
-  student.next();
   student.click("Here?", 2);
   student.arrive();
   CHECK_SAYS(student.text(), "Right\n");
   CHECK(student.where("light: reducer 2").contains(student.where("reducer 2", -1).center()));
 
+  student.next();
   student.next();
   student.press(ImGuiKey_C);
   student.next();
@@ -80,7 +80,7 @@ TEST_CASE("A lesson asks first, and a wrong answer gets the explanation with the
 }
 
 TEST_CASE("A lesson's answers and figures follow a student's change, until it is undone") {
-  Student student("tour", 4);
+  Student student("tour", 3);
   student.click("Reducers: more");
   CHECK_SAYS(student.text(), "there are 4 reducers");
   student.click("Here?", 0);
@@ -110,7 +110,7 @@ TEST_CASE("A lesson says so when a change takes its point, or its stop, away") {
 }
 
 TEST_CASE("A student can wander off from a lesson's stop, and come back") {
-  Student student("tour", 3);
+  Student student("tour", 4);
   const Moment stop = student.session.moment();
   student.type(".");
   CHECK(student.session.moment().step == stop.step + 1);
@@ -120,7 +120,7 @@ TEST_CASE("A student can wander off from a lesson's stop, and come back") {
   CHECK(student.session.moment() == stop);
   CHECK(student.app.view_name() == "flow");
   student.press(ImGuiKey_PageUp);
-  CHECK_SAYS(student.text(), "One record each time");
+  CHECK_SAYS(student.text(), "4100 mod 3 = 2");
   student.press(ImGuiKey_PageUp);
   CHECK(student.player().open_question() != nullptr);
 }
