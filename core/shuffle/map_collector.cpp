@@ -59,21 +59,24 @@ void MapCollector::write(std::span<const Record> records) {
 }
 
 std::size_t MapCollector::measure_while_room(std::span<const Record> records) {
-  // Copies, which the compiler can keep in registers.
-  const RecordType type = scope_.job.map_output;
-  SpillMeter meter = meter_;
-  std::int64_t bytes = bytes_;
+  const RecordType type = scope_.job.map_output;  // a copy, which can stay in registers
+  std::int64_t all_bytes = 0;
+  for (const Record& record : records) {
+    all_bytes += sizes_of(type, record).whole;
+  }
+  if (meter_.try_add_all(std::ssize(records), all_bytes)) {
+    bytes_ += all_bytes;
+    return records.size();
+  }
   std::size_t count = 0;
   for (; count < records.size(); ++count) {
     const Sizes sizes = sizes_of(type, records[count]);
-    if (meter.at_soft_limit() || !meter.has_room_for(sizes.key, sizes.whole)) {
+    if (meter_.at_soft_limit() || !meter_.has_room_for(sizes.key, sizes.whole)) {
       break;
     }
-    meter.add(sizes.key, sizes.whole);
-    bytes += sizes.whole;
+    meter_.add(sizes.key, sizes.whole);
+    bytes_ += sizes.whole;
   }
-  meter_ = meter;
-  bytes_ = bytes;
   return count;
 }
 

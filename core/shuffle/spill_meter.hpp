@@ -43,6 +43,16 @@ class SpillMeter {
     ++records_;
   }
 
+  /// Adds many records in one go, if they are clear of the soft limit and of the ring's end.
+  bool try_add_all(std::int64_t records, std::int64_t bytes) {
+    const std::int64_t to_ring_end = capacity_ - equator_ - data_;
+    const bool is_clear = used() + (kBookkeeping * (records + 2)) + bytes < soft_limit_ &&
+                          (to_ring_end <= 0 || bytes < to_ring_end);
+    records_ += is_clear ? records : 0;
+    data_ += is_clear ? bytes : 0;
+    return is_clear;
+  }
+
   /// The new equator leaves room for bookkeeping in proportion to the records seen so far.
   void restart_after_soft_limit(std::int64_t average_record_size) {
     const std::int64_t free = capacity_ - used();

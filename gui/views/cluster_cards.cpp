@@ -4,6 +4,7 @@
 #include "core/replay/cluster_narration.hpp"
 #include "core/replay/phrases.hpp"
 #include "gui/views/cluster_picture.hpp"
+#include "gui/views/task_color.hpp"
 
 namespace mrscope::gui {
 namespace {
@@ -110,7 +111,8 @@ class Cards {
       const Point from =
           chip != chips_.end() ? Point{source.center().x, source.y} : source.center();
       const Point to = from.x < slot.center().x ? slot.left_middle() : slot.right_middle();
-      const Color color = transfer.has_failed ? theme_.error : color_of(transfer.to->task);
+      const Color color =
+          transfer.has_failed ? theme_.error : task_color(theme_, transfer.to->task);
       ui_.curve(from, to, color.faded(0.75F), scene_.moment.time ? 1.6F : 2.6F);
       if (chip != chips_.end()) {
         ui_.outline(source, color, 4, 2);
@@ -127,10 +129,6 @@ class Cards {
   }
 
  private:
-  Color color_of(TaskId task) const {
-    return task.is_map() ? theme_.muted : theme_.partition(task.index);
-  }
-
   std::pair<std::string, Color> status_of(const event::Attempt& attempt, float progress) const {
     if (!cluster_.runs(&attempt)) {
       return attempt.has_finished() ? std::pair(words_("nodes.done"), theme_.muted)
@@ -157,7 +155,7 @@ class Cards {
     }
     const float progress = cluster_.progress(*attempt);
     const auto [status, status_color] = status_of(*attempt, progress);
-    const Color color = color_of(attempt->task);
+    const Color color = task_color(theme_, attempt->task);
     if (runs || !attempt->has_finished()) {
       ui_.fill({rect.x, rect.y, rect.w * progress, rect.h},
                runs ? theme_.card.towards(color, is_dead ? 0.2F : 0.42F)

@@ -4,6 +4,7 @@
 #include "core/replay/phrases.hpp"
 #include "gui/views/cluster_picture.hpp"
 #include "gui/views/rate_plots.hpp"
+#include "gui/views/task_color.hpp"
 
 namespace mrscope::gui {
 namespace {
@@ -38,7 +39,7 @@ void draw_task_row(const ClusterScene& cluster, TaskKind kind, Rect area) {
   for (std::int64_t index = 0; index < all; ++index) {
     const TaskId task{kind, index};
     const Rect square = area.take_left(width - 3, 3).take_top(20);
-    const Color color = is_map ? scene.theme.muted : scene.theme.partition(index);
+    const Color color = task_color(scene.theme, task);
     const bool has_finished = cluster.state.has_finished(task, cluster.time);
     ui.fill(square, has_finished ? color : scene.theme.raised, 4);
     if (std::ranges::any_of(scene.trace.of<event::Attempt>(task),

@@ -1,4 +1,4 @@
-"""The window's own work, and the commands that read a trace, from classroom input up to a gigabyte."""
+"""The window's own work, and the commands that read a trace, on small runs and large."""
 
 import subprocess
 from collections.abc import Iterator
