@@ -8,6 +8,7 @@
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
 #include "gui/panels/narration_panel.hpp"
+#include "gui/panels/status_bar.hpp"
 #include "gui/panels/top_bar.hpp"
 #include "gui/panels/transport.hpp"
 

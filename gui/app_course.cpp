@@ -44,6 +44,7 @@ void App::start_lesson(Lesson lesson, std::size_t stop) {
     }
   }
   if (code.then.empty()) {
+    lesson.trust();  // it brings no code, so any that it gets is the user's own
     starting_ = std::make_unique<Teaching>(std::move(lesson), session, stop, std::nullopt);
     return;
   }
@@ -69,6 +70,11 @@ void App::leave_lesson() {
 
 /// In a lesson, new input or a job file is a change to its run. Anything else ends it.
 bool App::take_opening(const std::vector<std::string>& paths) {
+  if (session.awaiting_consent() !=
+      nullptr) {  // or agreeing would run what the dialog never showed
+    session.answer_consent(false);
+    deferred_.emplace_back([this] { dialog_.reset(); });
+  }
   const SourceKind kind = paths.size() == 1 ? kind_of_source(paths.front()) : SourceKind::kInput;
   if (paths.size() == 1 && fs::exists(paths.front())) {
     preferences.add_recent(paths.front());

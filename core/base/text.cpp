@@ -82,6 +82,13 @@ int take_character(std::string_view& text) {
   return character;
 }
 
+std::size_t character_start(std::string_view text, std::size_t at) {
+  while (at > 0 && at < text.size() && U8_IS_TRAIL(text[at])) {
+    --at;
+  }
+  return at;
+}
+
 void to_lower_case(std::string_view text, std::string& lowered) {
   if (is_ascii(text)) {
     // Whole pieces of a fixed size, which the compiler makes into vector instructions.

@@ -19,6 +19,9 @@ std::string valid_utf8(std::string_view text);
 /// Takes the first character off `text`, which is not empty. Negative for a byte that is not UTF-8.
 int take_character(std::string_view& text);
 
+/// Where the character starts that the byte at `at` is a part of.
+std::size_t character_start(std::string_view text, std::size_t at);
+
 /// Full Unicode lower case, as Java's String.toLowerCase gives it.
 void to_lower_case(std::string_view text, std::string& lowered);
 

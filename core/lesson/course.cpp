@@ -39,10 +39,15 @@ Lesson load_from_course(const CourseEntry& entry) {
     throw Refusal("{} has no [[stop]], so it is no lesson", entry.path.native());
   }
   lesson->trust();
-  for (Scenario* scenario : lesson->scenarios()) {
-    if (is_python_job(scenario->settings.job)) {
-      scenario->job_source = read_text_file(scenario->settings.job);
+  // In memory, so that a student's edit never changes the course's own file.
+  const auto hold_source = [](Scenario& job) {
+    if (is_python_job(job.settings.job)) {
+      job.job_source = read_text_file(job.settings.job);
     }
+  };
+  for (Scenario* scenario : lesson->scenarios()) {
+    hold_source(*scenario);
+    std::ranges::for_each(scenario->then, hold_source);
   }
   return *lesson;
 }

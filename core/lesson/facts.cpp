@@ -149,10 +149,7 @@ Value output_drops(Run run, In /*none*/) {
 }
 
 std::vector<std::int64_t> loads(Run run) {
-  std::vector<std::int64_t> records;
-  for (std::int64_t reducer = 0; reducer < run.job().reducers; ++reducer) {
-    records.push_back(run.traffic(reducer, 0, INT64_MAX).records);
-  }
+  std::vector<std::int64_t> records = run.loads();
   if (records.empty()) {
     throw Absent("the run has no reducer");
   }

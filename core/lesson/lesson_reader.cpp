@@ -303,7 +303,8 @@ class LessonReader : TomlReader {
     with(table, "goal", [&](const toml::node& node) { stop.goal = formula("goal", node); });
     with(table, "solution", [&](const toml::node& node) {
       toml::table written = table_of("solution", node);
-      refuse_keys(*node.as_table(), {"out", "trace", "report", "overwrite", "append"}, "a lesson");
+      refuse_keys(*node.as_table(), {"out", "trace", "report", "overwrite", "append", "compare"},
+                  "a lesson");
       written.is_inline(false);
       stop.solution = {read_changed_scenario(lesson_.variants[stop.shot.run].scenario,
                                              *node.as_table(), file_path()),

@@ -258,6 +258,14 @@ Traffic Replay::traffic(std::int64_t reducer, std::int64_t first, std::int64_t e
   return {before[last].records - from.records, before[last].bytes - from.bytes};
 }
 
+std::vector<std::int64_t> Replay::loads() const {
+  std::vector<std::int64_t> records;
+  for (std::int64_t reducer = 0; reducer < job().reducers; ++reducer) {
+    records.push_back(traffic(reducer, 0, INT64_MAX).records);
+  }
+  return records;
+}
+
 std::int64_t Replay::emitted_bytes(std::int64_t map, std::int64_t records) const {
   const std::vector<std::int64_t>& before = summary(TaskId::map(map)).bytes_before;
   return before[std::clamp<std::int64_t>(records, 0, std::ssize(before) - 1)];

@@ -79,6 +79,8 @@ class Replay {
 
   /// What a reducer fetched from the maps `first` up to `end`.
   Traffic traffic(std::int64_t reducer, std::int64_t first, std::int64_t end) const;
+  /// The records that each reducer fetched.
+  std::vector<std::int64_t> loads() const;
   /// The serialised size of a map's first so many records.
   std::int64_t emitted_bytes(std::int64_t map, std::int64_t records) const;
   /// Of the whole attempt.

@@ -54,7 +54,11 @@ ScenarioRun::ScenarioRun(const Scenario& scenario, const RunControl& control) {
   run_repeatedly(scenario, control);
   for (const Scenario& job : scenario.then) {
     if (result().succeeded()) {
+      const std::size_t first = rounds_.size();
       run_repeatedly(job, control);
+      for (Round& round : std::span(rounds_).subspan(first)) {
+        round.job = rounds_[first - 1].job + 1;
+      }
     }
   }
 }

@@ -18,6 +18,8 @@ class ScenarioRun {
     RunResult result;
     /// A sentence for each property that had no effect.
     std::vector<std::string> unhonoured;
+    /// Which job of the pipeline it is a round of, from 0.
+    std::size_t job = 0;
   };
 
   /// Throws as run_job does. A scenario that runs a user's code is refused unless it is trusted.

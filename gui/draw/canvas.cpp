@@ -51,6 +51,7 @@ Canvas::Canvas(const Theme& theme, const Words& words, const Fonts& fonts, float
                ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoNav |
                    ImGuiWindowFlags_NoScrollWithMouse | ImGuiWindowFlags_NoSavedSettings);
   list_ = ImGui::GetWindowDrawList();
+  menu_at_start_ = memory.open_menu;
   takes_input = memory.open_menu.empty();
   if (memory.transcript != nullptr) {
     memory.transcript->clear();
@@ -58,6 +59,9 @@ Canvas::Canvas(const Theme& theme, const Words& words, const Fonts& fonts, float
 }
 
 void Canvas::finish() {
+  if (!shows_menu && memory.open_menu == menu_at_start_) {
+    memory.open_menu.clear();  // what opened it is no longer drawn, so nothing would close it
+  }
   takes_input = true;
   for (const auto& draw : std::exchange(on_top_, {})) {
     draw();

@@ -112,6 +112,7 @@ class Canvas {
   Point mouse_movement() const;
   /// Whether the layer being drawn is the one that the mouse works on.
   bool takes_input = true;
+  bool shows_menu = false;
 
   /// ImGui's own text box. True when Enter was pressed, which in a tall one takes Ctrl.
   bool text_box(const char* id, Rect rect, std::string& text, Ink ink, bool takes_focus = false);
@@ -130,6 +131,7 @@ class Canvas {
   ImDrawList* list_;
   std::vector<std::function<void()>> on_top_;
   std::string tooltip_;
+  std::string menu_at_start_;
 };
 
 }  // namespace mrscope::gui

@@ -134,6 +134,7 @@ void popup(Canvas& ui, const std::string& name, Rect anchor, Point size,
   if (ui.memory.open_menu != name) {
     return;
   }
+  ui.shows_menu = true;
   const bool opened_now = ui.takes_input;  // by the very click that would otherwise close it
   Rect box{std::min(anchor.x, ui.screen().w - size.x - 8), anchor.bottom() + 4, size.x, size.y};
   box.y = box.bottom() > ui.screen().h ? anchor.y - size.y - 4 : box.y;

@@ -15,7 +15,10 @@ std::function<fs::path(const std::atomic<bool>& cancel)> prepare_export(
                                  "--language=" + preferences.language,
                                  fmt::format("--speed={}", session.playhead.speed),
                                  session.moment().time ? "--clock=measured" : "--clock=story"};
-  if (session.run()->round.trusted) {
+  if (session.shows_java) {
+    flags.emplace_back("--java");
+  }
+  if (session.setup_for_detail().trusted) {
     flags.emplace_back("--trust");
   }
   if (request.stage) {

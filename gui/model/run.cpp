@@ -29,6 +29,7 @@ std::shared_ptr<const Run> Run::make(Scenario setup, const RunControl& control) 
     auto run = std::make_shared<Run>(round.result.trace_file);
     run->setup = setup;
     run->round = round.setup;
+    run->job = round.job;
     run->error = round.result.error;
     run->pipeline = ran->rounds().size() > 1 ? ran : nullptr;
     if (!next && round.result.succeeded()) {

@@ -20,6 +20,8 @@ struct Run {
   Scenario setup;
   /// Just what runs this round again, for detail.
   Scenario round;
+  /// Which job of the pipeline that is, from 0.
+  std::size_t job = 0;
   /// A pipeline's next round.
   std::shared_ptr<const Run> next;
   /// Why this round, or the pipeline that ends with it, failed.

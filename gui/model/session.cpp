@@ -23,8 +23,7 @@ Session::Session(const std::shared_ptr<const Run>& run) { take(run); }
 
 void Session::take(const std::shared_ptr<const Run>& run) {
   running_.cancel();
-  sweeping_.cancel();
-  sweep.reset();
+  forget_sweep();
   key_.reset();
   starts_over_ = false;
   take_rounds(run);
@@ -88,7 +87,15 @@ void Session::update(double seconds) {
       }
     }
   };
-  take(running_, error, [&](const Made& made) { show(made); });
+  if (auto made = running_.take(); made && *made) {
+    show(**made);
+  } else if (made) {
+    error = made->error();
+    disarm_fork();
+    if (!progress_) {
+      go_back_to_run();  // it was a trace, so there is no set-up to mend
+    }
+  }
   take(sweeping_, error, [&](Sweep swept) { sweep = std::move(swept); });
   take(following_, error, [&](Lineage lineage) {
     lineage_ = std::move(lineage);

@@ -42,6 +42,8 @@ class Session {
   const Scenario& setup() const { return setup_; }
   /// Of the job whose round is shown.
   const Settings& settings() { return shown_job().settings; }
+  /// Its Python text, where that is held in memory: from a trace or the course.
+  const std::optional<std::string>& source() { return shown_job().job_source; }
   /// Each of these runs the job again.
   void set(std::string_view option, std::string_view value);
   void change(const std::function<void(Settings&)>& edit);
@@ -50,7 +52,7 @@ class Session {
   bool has_forked() const { return pinned != nullptr && pinned == forked_from_; }
   void choose_job(const std::string& job);
   void use_text(std::string text);
-  /// In place of a Python job's text, where that came in a trace.
+  /// In place of source().
   void use_source(std::string source);
   /// A trace, a scenario, a Python job, or input for the current job.
   void open(const std::vector<std::string>& paths);
@@ -62,6 +64,8 @@ class Session {
   /// What waits for the user to agree that its code may run, if anything does.
   const Scenario* awaiting_consent() const;
   void answer_consent(bool agrees);
+  /// What runs the shown round again, trusted if the user has agreed to that.
+  Scenario setup_for_detail() const;
   /// Agrees beforehand, for the run that is shown.
   void trust();
 
@@ -115,9 +119,10 @@ class Session {
   enum class Awaiting : std::uint8_t { kNothing, kRun, kLineage };
 
   Scenario& shown_job();
-  Scenario setup_for_detail() const;
   void run_again();
   void go_back_to_run();
+  void disarm_fork();
+  void forget_sweep();
   void use_files(const std::vector<std::string>& paths);
   void fit_settings_to(std::uintmax_t input_bytes);
   void take_rounds(const std::shared_ptr<const Run>& first);

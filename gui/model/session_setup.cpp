@@ -9,10 +9,7 @@
 namespace mrscope::gui {
 
 Scenario& Session::shown_job() {
-  const auto later = std::ranges::find_if(setup_.then, [&](const Scenario& job) {
-    return round() > 0 && job.settings.job == run_->round.settings.job;
-  });
-  return later != setup_.then.end() ? *later : setup_;
+  return run_->job > 0 && run_->job <= setup_.then.size() ? setup_.then[run_->job - 1] : setup_;
 }
 
 void Session::run_again() {
@@ -62,6 +59,12 @@ void Session::fork(const Fault& fault) {
   change([&](Settings& settings) { settings.add(name_of(fault.kind), fault.text()); });
 }
 
+void Session::disarm_fork() {
+  if (forked_from_ == run_) {
+    forked_from_.reset();
+  }
+}
+
 /// Keeps the input and the engine's settings, and nothing that belonged to the last job.
 void Session::choose_job(const std::string& job) {
   if (!replay().trace().has_records()) {
@@ -76,12 +79,12 @@ void Session::choose_job(const std::string& job) {
   fit_table_settings(built_in != built_in_jobs().end() ? *built_in : Job(), setup_.settings);
   setup_.trusted = true;
   select_key(std::nullopt);
-  sweep.reset();
+  forget_sweep();
   run_again();
 }
 
 void Session::use_source(std::string source) {
-  setup_.job_source = std::move(source);
+  shown_job().job_source = std::move(source);
   run_again();
 }
 
@@ -99,7 +102,7 @@ void Session::fit_settings_to(std::uintmax_t input_bytes) {
     settings.mappers = 0;
   }
   setup_.title.clear();
-  sweep.reset();
+  forget_sweep();
   starts_over_ = true;
 }
 
@@ -141,7 +144,7 @@ void Session::open(const std::vector<std::string>& paths) try {
     setup_ = load_scenario(paths.front());
   }
   starts_over_ = true;
-  sweep.reset();
+  forget_sweep();
   if (kind == SourceKind::kJob) {
     choose_job(paths.front());
   } else if (kind == SourceKind::kScenario) {
@@ -197,7 +200,13 @@ void Session::cancel_run() {
   sweeping_.cancel();
 }
 
+void Session::forget_sweep() {
+  sweeping_.cancel();
+  sweep.reset();
+}
+
 void Session::go_back_to_run() {
+  disarm_fork();
   running_.cancel();
   setup_ = run_->setup;
   code_.watch(setup_);

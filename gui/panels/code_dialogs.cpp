@@ -13,11 +13,11 @@ class CodeDialog final : public Dialog {
  public:
   explicit CodeDialog(Session& session)
       : path_(session.settings().job),
-        is_in_trace_(session.setup().job_source.has_value()),
+        is_in_memory_(session.source().has_value()),
         stamp_(FileStamp::of(path_)) {
     try {
       if (is_python_job(path_.native())) {
-        text_ = is_in_trace_ ? *session.setup().job_source : read_text_file(path_);
+        text_ = is_in_memory_ ? *session.source() : read_text_file(path_);
         std::erase(*text_, '\r');
       }
     } catch (...) {
@@ -47,18 +47,18 @@ class CodeDialog final : public Dialog {
 
  private:
   void save(Scene& scene) try {
-    if (is_in_trace_) {
+    if (is_in_memory_) {
       scene.session.use_source(*text_);
     } else if (const FileStamp now = FileStamp::of(path_); std::exchange(stamp_, now) != now) {
       problem_ = scene.words("code.changed");
       return;
     } else {
-      // By way of another name, so that a full disk cannot cost the file. Session sees it change.
+      // A full disk cannot cost the file. Session sees it change.
       const fs::path file = fs::weakly_canonical(path_);
-      const fs::path partial = file.native() + ".partial";
-      write_file(partial, *text_);
-      fs::permissions(partial, fs::status(file).permissions());
-      fs::rename(partial, file);
+      replace_file(file, [&](File& edited) {
+        edited.append(*text_);
+        fs::permissions(edited.path(), fs::status(file).permissions());
+      });
     }
     is_done = true;
   } catch (...) {
@@ -66,7 +66,7 @@ class CodeDialog final : public Dialog {
   }
 
   fs::path path_;
-  bool is_in_trace_;
+  bool is_in_memory_;
   FileStamp stamp_;
   std::optional<std::string> text_;
   std::string problem_;

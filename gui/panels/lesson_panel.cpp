@@ -51,7 +51,7 @@ bool LessonPanel::takes_digits() const {
 void LessonPanel::take_keys(const Act& act) {
   constexpr std::size_t kMostDigits = 12;
   const Told::Question* const question = player_.open_question();
-  if (!takes_digits()) {
+  if (std::exchange(typed_at_stop_, player_.stop()) != player_.stop() || !takes_digits()) {
     typed_.clear();
   }
   for (const ImWchar character : ImGui::GetIO().InputQueueCharacters) {

@@ -44,6 +44,7 @@ class LessonPanel {
   std::int64_t number_;
   std::string last_words_;
   std::string typed_;
+  std::size_t typed_at_stop_ = 0;
   /// How far the spotlight has come up, from 0 to 1.
   float light_ = 0;
   ProseBox text_;

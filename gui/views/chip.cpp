@@ -59,8 +59,8 @@ float chip_width_for(Records records) {
 
 void select_on_click(Scene& scene, Rect rect, std::string_view group) {
   if (scene.ui.pointer(rect).clicked) {
-    scene.session.select_key(scene.session.key() == group ? std::nullopt
-                                                          : std::optional<std::string>(group));
+    scene.select_key(scene.session.key() == group ? std::nullopt
+                                                  : std::optional<std::string>(group));
   }
 }
 

@@ -17,11 +17,7 @@ void draw_count(Scene& scene, Rect& bar, const std::string& option, std::int64_t
   if (stepped.typed || (next != value && next > 0)) {
     scene.session.set(option, stepped.typed.value_or(fmt::to_string(next)));
   } else if (next == 0 && option == "nodes" && scene.trace.has_records()) {
-    scene.session.change([](Settings& settings) {
-      settings.nodes = settings.slots = settings.racks = 0;
-      settings.fail = settings.slow = settings.kill = settings.restart = "";
-      settings.chaos.reset();
-    });
+    scene.session.change(&Settings::leave_cluster);
   }
 }
 

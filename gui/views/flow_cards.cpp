@@ -154,11 +154,10 @@ void draw_load_bars(Scene& scene, Rect rect, const FlowRow& row, const Loads& lo
 
 }  // namespace
 
-Loads::Loads(const Replay& replay) {
-  for (std::int64_t reducer = 0; reducer < replay.job().reducers; ++reducer) {
-    records.push_back(replay.traffic(reducer, 0, INT64_MAX).records);
-    most = std::max(most, records.back());
-    mean += share(records.back(), replay.job().reducers);
+Loads::Loads(const Replay& replay) : records(replay.loads()) {
+  for (const std::int64_t load : records) {
+    most = std::max(most, load);
+    mean += share(load, records.size());
   }
 }
 

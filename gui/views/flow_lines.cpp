@@ -15,13 +15,6 @@ struct Word {
   std::size_t size;
 };
 
-std::size_t character_start(std::string_view text, std::size_t at) {
-  while (at > 0 && at < text.size() && (text[at] & 0xC0) == 0x80) {
-    --at;
-  }
-  return at;
-}
-
 /// Where in the line each record's key came from. A key that is no part of the line, even in lower
 /// case, came from all of it.
 std::vector<Word> find_words(std::string_view line, Records records, std::size_t from,

@@ -116,7 +116,7 @@ class TableView final : public View {
           draw_values(scene, rect, put, has_arrived ? scene.theme.text : scene.theme.muted);
           select_on_click(scene, rect, key);
           if (changes_row) {
-            scene.session.select_key(key);
+            scene.select_key(key);
           }
         });
   }

@@ -26,6 +26,7 @@ class SpillPanel {
   // The start of a spill's records in sorted order, which takes a search of them all to find.
   std::shared_ptr<const Run> run_;
   const event::Record* sorted_for_ = nullptr;
+  std::optional<std::string> sorted_key_;
   std::vector<Chip> sorted_;
 };
 

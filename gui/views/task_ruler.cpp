@@ -15,9 +15,7 @@ struct Cell {
 };
 
 std::vector<Cell> cells_from(std::string_view text, std::int64_t offset, std::size_t count) {
-  while (offset > 0 && offset < std::ssize(text) && (text[offset] & 0xC0) == 0x80) {
-    --offset;
-  }
+  offset = static_cast<std::int64_t>(character_start(text, offset));
   std::vector<Cell> cells;
   for (std::string_view rest = text.substr(offset); !rest.empty() && cells.size() < count;) {
     const char* const start = rest.data();

@@ -168,7 +168,10 @@ void SpillPanel::draw_columns(Scene& scene, const TaskRecords& records, const ev
   const Records spilled = records.at(Place::kSpilled, spill.spill);
   const bool is_whole = scene.replay.job().detailed || scene.session.lineage() != nullptr;
   const event::Record* const first = emitted.empty() ? nullptr : emitted.front();
-  if (run_ != scene.session.run() || sorted_for_ != first || !scene.replay.job().detailed) {
+  // Of a large run, the records come and go with the selected key.
+  const auto key = scene.session.lineage() != nullptr ? scene.session.key() : std::nullopt;
+  if (std::exchange(sorted_key_, key) != key || run_ != scene.session.run() ||
+      sorted_for_ != first) {
     run_ = scene.session.run();
     sorted_for_ = first;
     sorted_ = spill.combined && is_whole ? sort_like(emitted, spilled) : std::vector<Chip>();

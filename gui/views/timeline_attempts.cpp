@@ -93,7 +93,7 @@ void TimelineLanes::draw_calls(Scene& scene, TaskId reducer, Rect tier) {
     if (const Pointer pointer =
             draw_span(scene, call, tier, task_color(scene.theme, reducer), label);
         pointer.clicked) {
-      scene.session.select_key(std::string(call.key));
+      scene.select_key(std::string(call.key));
     }
     if (scene.is_lit(call.key)) {
       scene.ui.outline(place(call, tier), scene.theme.text, 3, 1.5F);

@@ -56,6 +56,10 @@ Scene::Scene(Canvas& canvas, Session& shared)
       motion(moment.time ? 1 : shared.playhead.motion()),
       key(shared.key() || moment.time ? shared.key() : replay.key_of(step)) {}
 
+void Scene::select_key(std::optional<std::string> group) {
+  later.emplace_back(std::bind_front(&Session::select_key, &session, std::move(group)));
+}
+
 bool Scene::is_running(TaskId task) const {
   return moment.time ? replay.has_begun(task, moment) && !replay.has_finished(task, moment)
                      : step.has_task() && step.task == task;

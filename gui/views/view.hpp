@@ -18,6 +18,9 @@ struct Scene {
   bool is_running(TaskId task) const;
   bool is_lit(std::string_view group) const { return key == group; }
 
+  /// After this frame, which may be drawn from the records of the key before.
+  void select_key(std::optional<std::string> group);
+
   Canvas& ui;
   const Theme& theme;
   const Words& words;

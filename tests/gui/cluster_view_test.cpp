@@ -64,6 +64,16 @@ TEST_CASE("A right click kills a node, the run forks there, and Compare holds bo
   CHECK(!window.session.settings().has_faults());
 }
 
+TEST_CASE("A menu that is left open goes with its view") {
+  Headless window(run_of("straggler.toml"));
+  window.click("Cluster");
+  window.click("node 1");
+  CHECK_SAYS(window.text(), "Kill node 1");
+  window.press(ImGuiKey_1);
+  window.click("Timeline");
+  CHECK(window.app.view_name() == "timeline");
+}
+
 TEST_CASE("A click on a running attempt fails it") {
   Headless window(run_of("straggler.toml"));
   window.click("Cluster");

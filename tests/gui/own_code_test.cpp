@@ -53,6 +53,18 @@ TEST_CASE("The editor does not write over a change from elsewhere unasked") {
   CHECK(read_file(job) == newer);
 }
 
+TEST_CASE("A scenario that is dropped on another's consent dialog gets a dialog of its own") {
+  const Workspace space;
+  Headless window(Run::make(gui::demo_scenario()));
+  for (const std::string name : {"first", "second"}) {
+    space.write(name + ".py", fmt::format("# the {} job\n{}", name, kLengths));
+    window.session.open(
+        {space.write(name + ".toml", fmt::format("job = '{}.py'\ntext = 'a'\n", name))});
+    window.settle();
+    CHECK_SAYS(window.text(), fmt::format("# the {} job", name));
+  }
+}
+
 TEST_CASE("Code from a scenario or a trace runs only once the user agrees") {
   const Workspace space;
   const fs::path sign = space / "it ran";
