@@ -9,7 +9,7 @@ void sync_path(const fs::path& path) { File::open(path).sync(); }
 
 fs::path replacement_of(const fs::path& path) { return path.native() + ".new"; }
 
-void replace_file(const fs::path& path, Bytes contents) {
+void replace_file_durably(const fs::path& path, Bytes contents) {
   File replacement = File::create(replacement_of(path));
   replacement.append(contents);
   replacement.sync();

@@ -10,8 +10,8 @@ void sync_path(const fs::path& path);
 
 /// Gives a file new contents in one step: whoever reads it sees all of the old or all of the new.
 /// Sync its folder afterwards.
-void replace_file(const fs::path& path, Bytes contents);
-/// What replace_file() writes first, and what a kill may leave behind.
+void replace_file_durably(const fs::path& path, Bytes contents);
+/// What replace_file_durably() writes first, and what a kill may leave behind.
 fs::path replacement_of(const fs::path& path);
 
 /// Asks the disk to start on what a file holds so far, so that a later sync has little to wait for.

@@ -46,6 +46,11 @@ std::vector<fs::path> match_pattern(const std::string& pattern) {
   return paths;
 }
 
+bool is_hidden(const fs::path& path) {
+  const std::string name = path.filename();
+  return name.starts_with('_') || name.starts_with('.');
+}
+
 void swap_folders(const fs::path& a, const fs::path& b) {
 #ifdef RENAME_EXCHANGE
   if (renameat2(AT_FDCWD, a.c_str(), AT_FDCWD, b.c_str(), RENAME_EXCHANGE) == 0) {

@@ -28,6 +28,9 @@ std::vector<fs::path> list_folder(const fs::path& folder);
 /// The paths that match a shell pattern with `*`, `?`, `[ab]` or `{a,b}`, sorted.
 std::vector<fs::path> match_pattern(const std::string& pattern);
 
+/// Hadoop and HBase pass over a name that starts with _ or a dot.
+bool is_hidden(const fs::path& path);
+
 /// Gives each folder the other's name, in one step where the file system can.
 void swap_folders(const fs::path& a, const fs::path& b);
 

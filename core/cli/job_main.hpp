@@ -4,7 +4,7 @@
 #include <source_location>
 
 #include "core/job/job.hpp"
-#include "core/job/words.hpp"
+#include "core/job/tokens.hpp"
 
 namespace mrscope {
 

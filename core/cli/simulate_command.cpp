@@ -70,6 +70,9 @@ ExitStatus simulate_scenario(const SimulateArguments& arguments) {
     settings.trace = fs::path(arguments.scenario).filename().replace_extension(".mrt");
   }
   const RunResult result = simulate(settings, {.cancel = &catch_interrupts()});
+  if (result.outcome == event::Outcome::kKilled) {
+    throw Error("{}", result.error);
+  }
   for (const std::string& note : result.notes) {
     print_note("note", note);
   }

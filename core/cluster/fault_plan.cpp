@@ -131,17 +131,21 @@ std::optional<Fault> FaultPlan::take_halfway(const event::OfTask& attempt, float
 }
 
 std::optional<Fault> FaultPlan::take_for(const event::OfTask& attempt, bool slows) {
-  const auto found = std::ranges::find_if(waiting_, [&](const Fault& fault) {
-    return fault.when == Fault::When() && (fault.kind == kSlow) == slows && aims_at(fault, attempt);
-  });
-  if (found == waiting_.end()) {
-    return std::nullopt;
+  for (std::vector<Fault>* const faults : {&repeats_, &waiting_}) {
+    const auto found = std::ranges::find_if(*faults, [&](const Fault& fault) {
+      return fault.when == Fault::When() && (fault.kind == kSlow) == slows &&
+             aims_at(fault, attempt);
+    });
+    if (found != faults->end()) {
+      Fault fault = *found;
+      faults->erase(found);
+      if (--fault.times > 0) {
+        repeats_.push_back(fault);
+      }
+      return fault;
+    }
   }
-  const Fault fault = *found;
-  if (--found->times == 0) {
-    waiting_.erase(found);
-  }
-  return fault;
+  return std::nullopt;
 }
 
 std::vector<std::string> FaultPlan::notes() const {

@@ -31,6 +31,7 @@ class FaultPlan {
 
   std::vector<Fault> picked_;
   std::vector<Fault> waiting_;
+  std::vector<Fault> repeats_;  // that have struck, and will again
   std::vector<Fault> missed_;
 };
 

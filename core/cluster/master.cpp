@@ -52,6 +52,9 @@ void Master::ended(Slot slot, Report report) {
     fail_job(std::string(last_ended_->error));
   }
   tell(Scheduler::AttemptEnded{slot, outcome});
+  if (!failure_.empty()) {
+    cancel();
+  }
 }
 
 void Master::fetched(Slot slot, std::vector<std::int64_t> maps) {
@@ -94,7 +97,12 @@ void Master::obey(const Scheduler::Command& command) {
       if (task.is_map()) {
         outputs_[task.index] = last_ended_;
       }
-      return machines_->commit(command.slot);
+      try {
+        machines_->commit(command.slot);
+      } catch (const std::exception& problem) {
+        failure_ = fmt::format("{} could not commit: {}", task.name(), problem.what());
+      }
+      return;
     case kForgetOutput: {
       event::Attempt& attempt = *std::exchange(outputs_[task.index], nullptr);
       attempt.outcome = Outcome::kKilled;
@@ -113,7 +121,7 @@ void Master::obey(const Scheduler::Command& command) {
                            name_of(task.kind), last_ended_->error);
       return;
     case kCommitJob:
-      outcome_ = Outcome::kSucceeded;
+      outcome_ = failure_.empty() ? Outcome::kSucceeded : Outcome::kFailed;
       return;
     case kAbortJob:
       outcome_ = failure_.empty() ? Outcome::kKilled : Outcome::kFailed;

@@ -20,7 +20,7 @@ class Machines {
   /// Ends an attempt as failed or as killed, and throws its work away. If that takes time it
   /// returns nothing, and Master::ended() is called later.
   virtual std::optional<Report> halt(Slot slot, event::Outcome outcome) = 0;
-  /// Accepts the work of the attempt that has just ended in the slot.
+  /// Accepts the work of the attempt that has just ended in the slot. What it throws fails the job.
   virtual void commit(Slot slot) = 0;
 
   // Only on a cluster:

@@ -15,7 +15,8 @@ Scheduler::Rules Scheduler::Rules::of(const Settings& settings, bool is_cluster)
   };
   const bool backups = is_cluster && settings.backups;
   return {.attempts = {or_default(settings.map_attempts), or_default(settings.reduce_attempts)},
-          .backups = {backups && settings.map_backups, backups && settings.reduce_backups},
+          .backups = {backups && settings.map_backups.value_or(true),
+                      backups && settings.reduce_backups.value_or(true)},
           .slow_start = is_cluster ? settings.slow_start : 1,
           .backup_pause = static_cast<double>(settings.backup_pause_ms) / 1000};
 }
@@ -131,7 +132,9 @@ void Scheduler::kill(Slot slot, Killer killer) {
 }
 
 void Scheduler::give_up() {
-  is_failing_ = true;
+  if (std::exchange(is_failing_, true)) {
+    return;
+  }
   for (Slot slot = 0; slot < std::ssize(running_); ++slot) {
     kill(slot, Killer::kJobEnd);
   }

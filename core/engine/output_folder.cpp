@@ -1,5 +1,6 @@
 #include "core/engine/output_folder.hpp"
 
+#include "core/base/durable.hpp"
 #include "core/base/error.hpp"
 #include "core/base/folder.hpp"
 #include "core/trace/trace.hpp"
@@ -77,7 +78,8 @@ void check_side_file(const std::string& path, const fs::path& out,
   }
   const bool is_result =
       is_same_path(path, out) ||
-      (is_same_path(folder, out) && (is_part_file(path) || fs::path(path).filename() == kSuccess));
+      (is_same_path(folder, out) && (is_part_file(path) || fs::path(path).filename() == kSuccess ||
+                                     fs::path(path).filename() == kRejectedFileName));
   const bool is_input =
       fs::exists(path) && std::ranges::any_of(inputs, [&](const InputFile& input) {
         return !fs::is_other(input.path) && fs::equivalent(input.path, path);
@@ -98,8 +100,10 @@ void check_side_files(const Settings& settings, const fs::path& out,
   if (!fs::is_other(settings.report)) {  // such as /dev/stdout
     check_side_file(settings.report, out, inputs);
   }
-  if (!settings.trace.empty() && settings.trace == settings.report) {
-    throw Refusal("--trace and --report name the same file");
+  const fs::path trace =
+      !settings.trace.empty() || out.empty() ? fs::path(settings.trace) : out / kTraceFileName;
+  if (!settings.report.empty() && is_same_path(settings.report, trace)) {
+    throw Refusal("--report names the file that the trace goes to. Choose another name");
   }
 }
 
@@ -224,7 +228,7 @@ fs::path OutputFolder::commit() {
   if (replaces()) {
     // The earlier result is about to go, so the new one must outlast a power cut.
     for (const fs::path& entry : list_folder(work_)) {
-      File::open(entry).sync();
+      sync_path(entry);
     }
     swap_folders(work_, out_);
   }

@@ -17,8 +17,7 @@ class TaskRunner {
              std::optional<Focus> focus);
 
   /// One thread at a time for each slot. It returns soon after `stop` is set, and does not throw.
-  Report run(event::OfTask attempt, Slot slot, const std::atomic<bool>& stop,
-             Pacer* pacer = nullptr);
+  Report run(event::OfTask id, Slot slot, const std::atomic<bool>& stop, Pacer* pacer = nullptr);
   /// Accepts what the slot's last attempt made, or removes all its files.
   void commit(Slot slot);
   void discard(Slot slot);

@@ -27,17 +27,16 @@ std::string part_name(TaskId task) {
 TextOutput::TextOutput(const TaskScope& scope, const fs::path& folder)
     : scope_(scope),
       type_(scope.task.is_map() ? scope.job.map_output : scope.job.reduce_output),
-      separator_(type_.key.is_nothing || type_.value.is_nothing ? Bytes()
-                                                                : scope.settings.separator),
+      separator_(scope.settings.separator),
       file_(create_part(scope, folder)) {}
 
 void TextOutput::write(std::span<const Record> records) {
   constexpr std::size_t kWriteBlock = 256 * kKiB;
   for (const Record& record : records) {
     print(type_.key, record.key, pending_);
-    const bool lacks_one = type_.key.is_absent != nullptr &&
-                           (type_.key.is_absent(record.key) || type_.value.is_absent(record.value));
-    for (const char byte : lacks_one ? Bytes() : separator_) {
+    const bool has_both =
+        type_.key.takes_a_column(record.key) && type_.value.takes_a_column(record.value);
+    for (const char byte : has_both ? separator_ : Bytes()) {
       pending_.push_back(byte);
     }
     print(type_.value, record.value, pending_);

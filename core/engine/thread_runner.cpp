@@ -27,9 +27,6 @@ class ThreadRunner final : public Machines {
         master_.cancel();
       }
     }
-    if (commit_failure_) {
-      std::rethrow_exception(commit_failure_);
-    }
   }
 
  private:
@@ -48,7 +45,7 @@ class ThreadRunner final : public Machines {
       Report report = tasks_.run(attempt, slot, state.stop);
       lock.lock();
       master_.ended(slot, std::move(report));
-      commit_failure_ ? master_.cancel() : master_.heartbeat();
+      master_.heartbeat();
       if (master_.outcome()) {
         ended_.notify_one();
       }
@@ -67,20 +64,13 @@ class ThreadRunner final : public Machines {
     return std::nullopt;
   }
 
-  void commit(Slot slot) override {
-    try {
-      tasks_.commit(slot);
-    } catch (...) {
-      commit_failure_ = std::current_exception();
-    }
-  }
+  void commit(Slot slot) override { tasks_.commit(slot); }
 
   std::mutex mutex_;  // guards all below, but for running a task
   Master& master_;
   TaskRunner& tasks_;
   std::vector<SlotState> slots_;
   std::condition_variable ended_;
-  std::exception_ptr commit_failure_;
 };
 
 }  // namespace

@@ -70,12 +70,10 @@ class Lister {
 
  private:
   bool skips(const fs::path& path) {
-    const std::string name = path.filename();
-    const bool is_hidden = name.starts_with('_') || name.starts_with('.');
-    if (is_hidden) {
+    if (is_hidden(path)) {
       hidden_.push_back(path);
     }
-    return is_hidden;
+    return is_hidden(path);
   }
 
   void add(const fs::path& path) {

@@ -50,6 +50,9 @@ struct TypeInfo {
   /// For a type of which only some values take no column, such as Python's None. May be null.
   bool (*is_absent)(Bytes bytes) = nullptr;
 
+  bool takes_a_column(Bytes bytes) const {
+    return !is_nothing && (is_absent == nullptr || !is_absent(bytes));
+  }
   std::size_t serialised_size(Bytes bytes) const {
     return bytes.size() + (is_text ? vint_size(bytes.size()) : 0);
   }

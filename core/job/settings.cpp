@@ -242,6 +242,12 @@ void Settings::add(std::string_view name, std::string_view value) {
   set(name, fmt::format("{},{}", find_option(name)->show(*this), value));
 }
 
+void Settings::leave_cluster() {
+  nodes = slots = racks = 0;
+  fail = slow = kill = restart = "";
+  chaos.reset();
+}
+
 void Settings::set_property(std::string_view name, std::string_view value) {
   const bool is_flag = std::ranges::any_of(options(), [&](const Option& option) {
     return option.kind != Kind::kProperty && option.names.front() == name;

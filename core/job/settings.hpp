@@ -85,8 +85,8 @@ struct Settings {
   float slow_start = 0.05F;
   /// Whether a straggler gets a backup attempt, and how long the next one waits after that.
   bool backups = true;
-  bool map_backups = true;
-  bool reduce_backups = true;
+  std::optional<bool> map_backups;
+  std::optional<bool> reduce_backups;
   std::int64_t backup_pause_ms = 15'000;
   /// How long a node may be silent before it counts as lost. A heartbeat stands for a second.
   std::int64_t node_expiry_ms = 5'000;
@@ -123,6 +123,9 @@ struct Settings {
     return chaos || !fail.empty() || !slow.empty() || !kill.empty() || !restart.empty();
   }
   bool is_on_cluster() const { return nodes > 0 || slots > 0 || racks > 0 || has_faults(); }
+
+  /// Takes back all that puts the run on one.
+  void leave_cluster();
 
   TableThresholds table_thresholds() const {
     return {flush_bytes, compaction_files, region_bytes, hfile_block_bytes};

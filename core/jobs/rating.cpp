@@ -8,6 +8,7 @@
 #include "core/base/numbers.hpp"
 #include "core/base/text.hpp"
 #include "core/job/limits.hpp"
+#include "core/job/put.hpp"
 
 namespace mrscope {
 namespace {
@@ -16,7 +17,6 @@ using Problem = std::unexpected<std::string>;
 using Element = simdjson::dom::element;
 
 constexpr std::size_t kMovieDigits = 5;
-constexpr std::size_t kLongestRowKey = 32767;
 constexpr std::array<Text, 4> kFields = {"movie", "rate", "timeStamp", "uid"};
 
 /// A field's text, whether it was written as a string or as a number, which goes to `digits`.
@@ -99,8 +99,8 @@ std::expected<Rating, std::string> RatingParser::parse(Text line) {
   std::string& row_key = state_->row_key;
   row_key.assign(kMovieDigits - std::min(kMovieDigits, movie.size()), '0');
   row_key.append(movie).append("_").append(time_stamp);
-  if (row_key.size() > kLongestRowKey) {
-    return Problem(fmt::format("the row key is over the limit of {} bytes", kLongestRowKey));
+  if (row_key.size() > kLongestRow) {
+    return Problem(fmt::format("the row key is over the limit of {} bytes", kLongestRow));
   }
   return Rating{movie, *rate, time_stamp, uid, row_key};
 }

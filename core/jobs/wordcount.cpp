@@ -1,4 +1,4 @@
-#include "core/job/words.hpp"
+#include "core/job/tokens.hpp"
 #include "core/jobs/built_in.hpp"
 #include "core/jobs/odd_characters.hpp"
 #include "core/jobs/sum_reducer.hpp"
@@ -10,7 +10,7 @@ constexpr ByteSet kSpaces(" \t\n\r\f");
 
 struct WordMapper : Mapper<Text, Count> {
   void map(Offset /*offset*/, Text line) override {
-    for (const Text word : Words::between(kSpaces, line)) {
+    for (const Text word : Tokens::between(kSpaces, line)) {
       emit(word, 1);
     }
     if (has_odd_space(line)) {

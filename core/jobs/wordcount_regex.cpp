@@ -1,4 +1,4 @@
-#include "core/job/words.hpp"
+#include "core/job/tokens.hpp"
 #include "core/jobs/built_in.hpp"
 #include "core/jobs/odd_characters.hpp"
 #include "core/jobs/sum_reducer.hpp"
@@ -11,7 +11,7 @@ constexpr ByteSet kLetters("ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz
 
 struct RegexMapper : Mapper<Text, Count> {
   void map(Offset /*offset*/, Text line) override {
-    for (const Text word : Words::made_of(kLetters, line)) {
+    for (const Text word : Tokens::made_of(kLetters, line)) {
       emit(word, 1);
     }
     if (has_letter_beyond_ascii(line)) {

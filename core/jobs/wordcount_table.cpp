@@ -17,7 +17,7 @@ struct RowWordMapper : LowerCaseMapper {
     std::string lowered;
     to_lower_case(trimmed(line), lowered);
     bool has_long_word = false;
-    for (const Text word : Words::between(kSpace, lowered)) {
+    for (const Text word : Tokens::between(kSpace, lowered)) {
       if (word.size() <= kLongestRow) {
         emit(word, 1);
       } else {

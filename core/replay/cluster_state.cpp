@@ -29,6 +29,10 @@ ClusterState::ClusterState(const Replay& replay)
       if (task.is_map() && replay.job().reducers > 0) {
         nodes_[happening.attempt->node].maps.push_back(happening.attempt);
       }
+    } else if (happening.kind == Happening::Kind::kLaunch &&
+               happening.attempt->cause == event::Cause::kRerun &&
+               replay.job().origin == event::Origin::kHistory) {
+      note_loss(happening.attempt->task.index, happening.time);  // a history does not say when
     } else if (happening.is(What::kAttemptSlowed)) {
       slowed_.emplace(happening.attempt, happening.incident);
     } else if (happening.incident != nullptr) {
@@ -40,13 +44,17 @@ ClusterState::ClusterState(const Replay& replay)
   }
 }
 
+void ClusterState::note_loss(std::int64_t map, Nanos time) {
+  losses_.push_back(time);
+  losses_by_map_.emplace(map, time);
+}
+
 void ClusterState::take(const event::Incident& incident) {
   Health now = health(incident.node, incident.time_ns);
   switch (incident.what) {
     case What::kOutputLost:
       for (const std::int64_t map : incident.maps) {
-        losses_.push_back(incident.time_ns);
-        losses_by_map_.emplace(map, incident.time_ns);
+        note_loss(map, incident.time_ns);
       }
       return;
     case What::kNodeSlowed:

@@ -60,6 +60,7 @@ class ClusterState {
     std::vector<std::pair<Nanos, Health>> health;  // from each time on
   };
 
+  void note_loss(std::int64_t map, Nanos time);
   void take(const event::Incident& incident);
   /// The last attempt of a task that had finished by then.
   const event::Attempt* finisher(TaskId task, Nanos time) const;

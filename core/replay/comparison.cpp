@@ -10,6 +10,7 @@
 #include "core/replay/table_state.hpp"
 #include "core/replay/timing.hpp"
 #include "core/trace/attempt_counts.hpp"
+#include "core/trace/sum.hpp"
 
 namespace mrscope {
 namespace {
@@ -25,15 +26,6 @@ std::vector<std::string> sorted_output(const Replay& replay) {
   }
   std::ranges::sort(lines);
   return lines;
-}
-
-template <class E>
-std::int64_t sum_of(const Replay& replay, std::int64_t E::* field) {
-  std::int64_t sum = 0;
-  for (const E& event : replay.trace().all<E>()) {
-    sum += event.*field;
-  }
-  return sum;
 }
 
 Nanos slowest(const Replay& replay, TaskKind kind) {
@@ -100,7 +92,7 @@ Comparison::Comparison(const Replay& pinned, const Replay& current, const Words&
                                                           : printable(run.job().name);
   });
   setting("setting.input",
-          [](const Replay& run) { return format_size(sum_of(run, &event::Input::bytes)); });
+          [](const Replay& run) { return format_size(sum_of(run.trace(), &event::Input::bytes)); });
   setting("setting.mappers", [](const Replay& run) { return format_count(run.job().maps); });
   setting("setting.reducers", [](const Replay& run) { return format_count(run.job().reducers); });
   setting("setting.combiner", [&](const Replay& run) {
@@ -158,9 +150,9 @@ Comparison::Comparison(const Replay& pinned, const Replay& current, const Words&
   }
   output_sizes = {
       figure("compare.records", Unit::kCount,
-             [](const Replay& run) { return sum_of(run, &event::Commit::records); }),
+             [](const Replay& run) { return sum_of(run.trace(), &event::Commit::records); }),
       figure("compare.bytes", Unit::kBytes,
-             [](const Replay& run) { return sum_of(run, &event::Commit::bytes); }),
+             [](const Replay& run) { return sum_of(run.trace(), &event::Commit::bytes); }),
   };
 
   has_lines = pinned.job().detailed && current.job().detailed;

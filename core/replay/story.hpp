@@ -2,8 +2,8 @@
 // then map 1, and so on to the commit. The order follows from the trace's contents, not its times,
 // so the same job always has the same story.
 //
-// On a cluster the happenings among its nodes are steps too, and the work of each attempt that
-// counts is told just before that attempt's end. A trace with no records has only those steps.
+// On a cluster the happenings among its nodes are steps too, and each task's work is told
+// just before it first finishes. A trace with no records has only those steps.
 #pragma once
 
 #include <array>

@@ -25,8 +25,8 @@ std::vector<const event::Attempt*> critical_path(const Replay& replay) {
     for (const event::Attempt& other : replay.trace().of<event::Attempt>(attempt->task)) {
       earlier = other.start < attempt->start ? later(earlier, &other) : earlier;
     }
-    attempt =
-        later(later(before, earlier), waited_for_maps ? std::exchange(last_map, nullptr) : nullptr);
+    attempt = later(later(before, earlier), waited_for_maps ? last_map : nullptr);
+    last_map = attempt == last_map ? nullptr : last_map;  // it is on the path only once
   }
   std::ranges::sort(path, {}, &event::Attempt::start);
   return path;

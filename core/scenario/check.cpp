@@ -12,14 +12,13 @@
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
 #include "core/engine/remarks.hpp"
+#include "core/replay/phrases.hpp"
 #include "core/table/table.hpp"
 
 namespace mrscope {
 namespace {
 
-std::string in_quotes(std::string_view text) {
-  return fmt::format("\"{}\"", printable(shortened(text, 100)));
-}
+std::string in_quotes(std::string_view text) { return mrscope::in_quotes(text, 100); }
 
 template <class T>
 void compare(Problems& problems, std::string_view what, const std::optional<T>& expected,

@@ -11,6 +11,7 @@
 #include "core/job/limits.hpp"
 #include "core/scenario/answer.hpp"
 #include "core/scenario/trials.hpp"
+#include "core/shuffle/spill_meter.hpp"
 #include "core/trace/trace.hpp"
 
 namespace mrscope {
@@ -52,6 +53,7 @@ class Shaker {
     settings_.combiner = job.make_combiner ? std::optional(false) : std::nullopt;
     settings_.output = settings_.trace = settings_.report = settings_.encoding = "";
     settings_.inputs.clear();
+    settings_.leave_cluster();  // its faults name tasks, whose numbers the trials change
     settings_.properties.erase(property::kInputMappers);
 
     const Plain plain = run_plainly(lines);
@@ -140,7 +142,6 @@ class Shaker {
   }
 
   Plain run_plainly(const Lines& lines) {
-    constexpr std::int64_t kBookkeeping = 16;
     Scenario scenario{.settings = settings_, .job_source = given_.job_source, .trusted = true};
     for (std::size_t file = files_.size(); const InputLine& line : lines) {
       if (std::exchange(file, line.file) != line.file) {
@@ -156,7 +157,7 @@ class Shaker {
     const Counters& counters = run->result().counters;
     const std::int64_t records = counters[Counter::kMapOutputRecords];
     return {scenario, Answer::of(*run), records,
-            counters[Counter::kMapOutputBytes] + (kBookkeeping * records)};
+            counters[Counter::kMapOutputBytes] + (SpillMeter::kBookkeeping * records)};
   }
 
   static Scenario with_trial(const Trial& trial, const Plain& plain) {

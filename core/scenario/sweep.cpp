@@ -40,17 +40,20 @@ Sweep run_sweep(Scenario scenario, const std::string& setting, const std::atomic
   Sweep sweep{.setting = setting};
   scenario.settings.output = scenario.settings.trace = scenario.settings.report = "";
   scenario.settings.no_trace = is_simulation(scenario.settings);
-  std::exception_ptr refusal;
+  std::exception_ptr problem;
   for (const std::int64_t value : values_for(scenario.settings, setting)) {
-    scenario.settings.set(setting, std::to_string(value));
     try {
+      scenario.settings.set(setting, std::to_string(value));
       sweep.points.push_back(measure(scenario, value, cancel));
-    } catch (const Refusal&) {
-      refusal = std::current_exception();
+    } catch (const Error&) {
+      if (cancel) {
+        throw;
+      }
+      problem = std::current_exception();
     }
   }
   if (sweep.points.empty()) {
-    std::rethrow_exception(refusal);
+    std::rethrow_exception(problem);
   }
   return sweep;
 }

@@ -20,7 +20,7 @@ struct Sweep {
 };
 
 /// `setting` is "mappers", "reducers", "threads" or "nodes". A short run is repeated, and its
-/// median taken. A value that the input does not allow is left out.
+/// median taken. A value that is refused, or under which the job fails, is left out.
 Sweep run_sweep(Scenario scenario, const std::string& setting, const std::atomic<bool>& cancel);
 
 }  // namespace mrscope

@@ -1,8 +1,7 @@
 #include "core/simulator/measured_costs.hpp"
 
-#include <cmath>
-
 #include "core/base/error.hpp"
+#include "core/trace/sum.hpp"
 
 namespace mrscope {
 namespace {
@@ -19,30 +18,22 @@ double seconds_in(const Trace& trace, TaskKind kind, PhaseName name) {
   return seconds_of(sum);
 }
 
-template <class E>
-double sum_of(const Trace& trace, std::int64_t E::* field) {
-  double sum = 0;
-  for (const E& event : trace.all<E>()) {
-    sum += static_cast<double>(event.*field);
-  }
-  return sum;
-}
-
 double ratio(double a, double b) { return b > 0 ? a / b : 0; }
 
 }  // namespace
 
 Model measure_costs(const Trace& trace, double input) {
   using enum TaskKind;
-  const double read = sum_of(trace, &event::Split::length);
+  const auto read = static_cast<double>(sum_of(trace, &event::Split::length));
   if (!trace.has_records() || trace.has_nodes() ||
       trace.end().outcome != event::Outcome::kSucceeded || read == 0) {
     throw Refusal(
         "from_trace needs the trace of a real run that read some input and succeeded, without "
         "--nodes or faults: on a cluster, tasks spend their time waiting for heartbeats");
   }
-  const double written = sum_of(trace, &event::Commit::bytes);
-  const double shuffled = trace.job().reducers > 0 ? sum_of(trace, &event::Fetch::bytes) : written;
+  const auto written = static_cast<double>(sum_of(trace, &event::Commit::bytes));
+  const double shuffled =
+      trace.job().reducers > 0 ? static_cast<double>(sum_of(trace, &event::Fetch::bytes)) : written;
   Nanos first_start = INT64_MAX;
   Nanos last_end = 0;
   for (const event::Attempt& attempt : trace.all<event::Attempt>()) {

@@ -21,7 +21,7 @@ struct Model {
   static Model of(const Settings& settings);
 
   /// A key or value that is not valid is a Refusal.
-  void set(std::string_view key, std::string_view value);
+  void set(std::string_view name, std::string_view value);
   /// Puts all of it into the properties, so that no trace is needed to make it again.
   void write_to(Settings& settings) const;
 
@@ -30,7 +30,8 @@ struct Model {
   double reduce_slots = 0;
   double disk_rate = 100 * kMiB;
   double network_rate = 125e6;
-  // Shared by all that leaves a rack, and by all that passes between racks.
+  // Shared by all that one rack's tasks send to or fetch from other racks, and by that of all
+  // racks.
   double rack_rate = 0;
   double backbone_rate = 0;
 

@@ -80,7 +80,7 @@ class Simulation {
                      .rates = machines_.rates()};
     result.notes.append_range(unhonoured_in_simulation(asked_));
     result.counters = result.succeeded() ? machines_.counters() : Counters();
-    if (trace_) {
+    if (trace_ && result.outcome != Outcome::kKilled) {
       write_trace(result);
       result.trace_file = asked_.trace;
     }

@@ -149,7 +149,7 @@ bool SimulatedMachines::advance(Running& attempt, double seconds) {
   attempt.done = attempt.is_copying() ? copy(attempt, seconds)
                                       : std::min(1.0, before + (attempt.speed * seconds));
   // Faults are placed by progress, so the master must see a reducer on its way.
-  if (phase.name == event::PhaseName::kReduce && before == 0) {
+  if (phase.name == event::PhaseName::kReduce && before < 2.0 / 3) {
     attempt.done = std::min(attempt.done, 1 - (10 * kRoundingError));
   }
   const double part = attempt.done - before;

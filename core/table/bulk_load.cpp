@@ -10,11 +10,6 @@ namespace {
 
 using event::TableAction;
 
-bool is_hidden(const fs::path& path) {
-  const std::string name = path.filename();
-  return name.starts_with('_') || name.starts_with('.');
-}
-
 /// Reads a file of someone else's from end to end. False if its cells name no family, as those of
 /// HFiles that were not written for a table do.
 bool has_own_family(const HFile& file, const std::string& family) {

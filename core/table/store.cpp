@@ -73,7 +73,7 @@ Store::~Store() {
 }
 
 void Store::create() {
-  replace_file(folder_ / kFormatFile, fmt::format("{}{}\n", kFormatWords, kFormat));
+  replace_file_durably(folder_ / kFormatFile, fmt::format("{}{}\n", kFormatWords, kFormat));
   made_store_ = true;
   fs::create_directory(folder_ / "tables");
   sync_path(folder_);

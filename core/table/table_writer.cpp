@@ -205,7 +205,7 @@ void TableWriter::save() {
     }
   }
   std::ranges::for_each(folders, sync_path);
-  replace_file(folder_ / kManifestName, manifest_.bytes());
+  replace_file_durably(folder_ / kManifestName, manifest_.bytes());
   first_unsaved_ = manifest_.next_number;
   sync_path(folder_);
   remove_unused(0);

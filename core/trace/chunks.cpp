@@ -15,7 +15,9 @@ constexpr std::size_t kCheckedHeader = 17;
 // Twice the longest line, for a key and its value, and then some.
 constexpr std::uint32_t kLargestChunk = 512 * kMiB;
 // The fastest levels leave out entropy coding, which would take most of the time.
-constexpr int kCompressionLevel = -5;
+constexpr int kEventLevel = -5;
+// Calls are many, and tightly packed already.
+constexpr int kCallLevel = -20;
 
 ZSTD_CCtx* compressor() {
   thread_local const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(ZSTD_createCCtx(),
@@ -39,8 +41,9 @@ void ChunkWriter::write(ChunkKind kind, Bytes label, Bytes body) {
   Buffer<char> chunk(kChunkHeader + label.size() + bound);
   chunk.extend(kChunkHeader);
   chunk.append(label);
-  const std::size_t packed = ZSTD_compressCCtx(compressor(), chunk.end(), bound, body.data(),
-                                               body.size(), kCompressionLevel);
+  const std::size_t packed =
+      ZSTD_compressCCtx(compressor(), chunk.end(), bound, body.data(), body.size(),
+                        kind == ChunkKind::kCalls ? kCallLevel : kEventLevel);
   if (ZSTD_isError(packed) != 0 || body.size() > kLargestChunk) {
     throw Error("a record is too large for the trace. Run with --no-trace");
   }

@@ -157,6 +157,13 @@ TEST_CASE_METHOD(RunTest, "Input that changes during a run fails it") {
   }
 }
 
+TEST_CASE_METHOD(RunTest, "A report never takes the place of the trace or the rejected lines") {
+  for (const char* report : {"out/_trace.mrt", "out/_rejected"}) {
+    CHECK(wordcount({"in.txt", "out", "--report", report}).status == 2);
+  }
+  CHECK(wordcount({"in.txt", "out", "--trace", "a.mrt", "--report", "./a.mrt"}).status == 2);
+}
+
 TEST_CASE_METHOD(RunTest, "A full disk fails the run, and says so") {
   std::string distinct_words;  // repeats would take no room
   for (int word = 0; word < 100'000; ++word) {

@@ -85,6 +85,7 @@ TEST_CASE("The fourth failure of a task fails the job, and says so") {
   CHECK(job.result.outcome == Outcome::kFailed);
   CHECK_SAYS(job.result.error, "map 1 failed 4 times");
   CHECK_SAYS(job.result.error, "mapreduce.map.maxattempts");
+  CHECK(Broken({{"fail", "map:1x5"}}).result.notes.empty());
   CHECK(Broken({{"fail", "map:1x4"}, {"mapreduce.map.maxattempts", "5"}}).result.succeeded());
   CHECK(Broken({{"kill", "map:1x5"}}).result.succeeded());
 }

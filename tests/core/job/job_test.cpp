@@ -2,7 +2,7 @@
 #include "core/job/job.hpp"
 
 #include "core/job/partitioner.hpp"
-#include "core/job/words.hpp"
+#include "core/job/tokens.hpp"
 #include "core/jobs/sum_reducer.hpp"
 #include "tests/support/says.hpp"
 #include "tests/support/workspace.hpp"
@@ -154,14 +154,14 @@ TEST_CASE_METHOD(JobTest, "What a job's code throws fails the job, and leaves no
   CHECK(names_in(result.trace_file.parent_path()) == Parts{"_trace.mrt"});
 }
 
-TEST_CASE("Words are found wherever the 64-byte windows cut them") {
+TEST_CASE("Tokens are found wherever the 64-byte windows cut them") {
   constexpr ByteSet kSpace(" ");
   for (std::size_t length = 1; length < 200; ++length) {
     for (const std::string& gap : {std::string(" "), std::string(64, ' ')}) {
       const std::string first(length, '\xe0');  // its low bits are those of the space
       const std::string line = first + gap + "b";
       Parts words;
-      for (const Text word : Words::between(kSpace, line)) {
+      for (const Text word : Tokens::between(kSpace, line)) {
         words.emplace_back(word);
       }
       REQUIRE(words == Parts{first, "b"});

@@ -62,6 +62,11 @@ TEST_CASE("A simulated cluster recovers as a real one does") {
   // bytes that each reducer then still lacks take it 2.5 s.
   CHECK(takes({{"nodes", "4"}, {"simulate.copy_rate", "400"}, {"restart", "3@11"}}) == 24.5);
   CHECK(takes({{"nodes", "4"}, {"fail", "reduce:0"}, {"simulate.reduce_rate", "400"}}) >= 23);
+  // A reduce phase of 0.8 s, of which the first tenth of a second lies before a whole one.
+  CHECK(simulate(plain({{"fail", "reduce:0"},
+                        {"simulate.reduce_rate", "5000"},
+                        {"simulate.job_startup", "0.9"}}))
+            .notes.empty());
   CHECK_SAYS(simulate(plain({{"fail", "map:0x4"}})).error, "map 0 failed 4 times");
 }
 

@@ -15,18 +15,18 @@ namespace mrscope {
 ///   text      t o _ b e _ _ o r
 ///   in word   1 1 0 1 1 0 0 1 1
 ///   edges     1 0 1 1 0 1 0 1 0 1
-class Words {
+class Tokens {
  public:
   /// What stands between `separators`.
-  static Words between(const ByteSet& separators, Text line) { return {separators, line, true}; }
+  static Tokens between(const ByteSet& separators, Text line) { return {separators, line, true}; }
   /// The runs of `letters`.
-  static Words made_of(const ByteSet& letters, Text line) { return {letters, line, false}; }
+  static Tokens made_of(const ByteSet& letters, Text line) { return {letters, line, false}; }
 
-  Words begin() const { return ++Words(*this); }
+  Tokens begin() const { return ++Tokens(*this); }
   static std::default_sentinel_t end() { return {}; }
   Text operator*() const { return {line_.data() + start_, end_ - start_}; }
   bool operator==(std::default_sentinel_t /*end*/) const { return start_ == line_.size(); }
-  Words& operator++() {
+  Tokens& operator++() {
     start_ = next_edge();
     end_ = next_edge();
     return *this;
@@ -35,7 +35,7 @@ class Words {
  private:
   static constexpr std::size_t kWindow = ByteSet::kWindow;
 
-  Words(const ByteSet& set, Text line, bool set_separates)
+  Tokens(const ByteSet& set, Text line, bool set_separates)
       : set_(&set), line_(line), flip_(set_separates ? ~std::uint64_t{0} : 0) {}
 
   std::size_t next_edge() {
