@@ -22,6 +22,10 @@ TaskRunner::TaskRunner(const JobPlan& plan, const OutputFolder& output, ChunkWri
   for (std::int64_t slot = 0; slot < plan.topology.all_slots(); ++slot) {
     slots_.push_back({.recorder = Recorder(trace, clock)});
   }
+  if (!plan.topology.is_cluster && plan.settings.reduce_attempts <= 1) {
+    finished_maps_.fetches_left = std::vector<std::atomic<std::int64_t>>(plan.splits.size());
+    std::ranges::fill(finished_maps_.fetches_left, plan.settings.reducers);
+  }
 }
 
 std::size_t TaskRunner::position_of(TaskId task) const {

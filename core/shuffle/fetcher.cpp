@@ -48,6 +48,8 @@ std::int64_t Fetcher::fetch_all(const FinishedMaps& maps) {
     for (const std::int64_t map : std::exchange(wanted, {})) {
       if (!has(map) && !maps.outputs[map].path.empty() && !fetch(map, maps.outputs[map])) {
         wanted.push_back(map);
+      } else if (!maps.fetches_left.empty() && --maps.fetches_left[map] == 0) {
+        fs::remove(maps.outputs[map].path);
       }
       scope_.progress = progress();
     }

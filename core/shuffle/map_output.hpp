@@ -28,6 +28,9 @@ struct FinishedMaps {
   std::vector<MapOutput> outputs;
   /// The maps, in the order that they finished. One that ran again is here again.
   std::vector<std::int64_t> news;
+  /// By map: the reducers that have yet to fetch it, after which its file can go. Empty where a
+  /// reducer may have another attempt.
+  mutable std::vector<std::atomic<std::int64_t>> fetches_left;
 };
 
 }  // namespace mrscope

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import corpus
 import window
-from harness import Bench, run_once
+from harness import Bench, Program, run_once
 from peers import ROOT, check_agreement
 
 EXPERIMENT = ROOT / "scenarios" / "sort-experiment"
@@ -20,6 +20,12 @@ def simulated_seconds(bench: Bench, scenario: Path, *flags: str) -> float:
         return next(
             float(line.split(":")[1].strip(" ,\n")) for line in lines if '"seconds"' in line
         )
+
+
+def warm(program: Program) -> float:
+    """The seconds of a second run. The first may wait for the disk, or for a host's memory."""
+    run_once(program)
+    return run_once(program).seconds
 
 
 def real_cluster(bench: Bench) -> None:
@@ -65,11 +71,11 @@ def prediction(bench: Bench) -> None:
     ):
         errors: dict[str, list[tuple[float, float]]] = {"1": [], "2": []}
         for _ in range(min(bench.runs, 3)):
-            run_once(bench.job(job, tenth, "--reducers", "2", *flags, output="tenth"))
             for threads, pairs in errors.items():
                 shape = ("--reducers", "2", "--threads", threads)
+                warm(bench.job(job, tenth, *shape, *flags, output="tenth"))
                 predicted = simulated_seconds(bench, scenario, *shape)
-                pairs.append((predicted, run_once(bench.job(job, whole, *shape, *flags)).seconds))
+                pairs.append((predicted, warm(bench.job(job, whole, *shape, *flags))))
         for threads, pairs in errors.items():
             predicted, real = map(statistics.median, zip(*pairs, strict=True))
             name = f"{' '.join([job, *flags])}, threads: {threads}"
