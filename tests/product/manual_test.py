@@ -27,12 +27,20 @@ def subcommands(*words: str) -> list[str]:
     return [] if ":files" in names else names
 
 
+def anchors(page: Path) -> list[str]:
+    headings = re.findall(r"^#+ (.*)", page.read_text(encoding="utf-8"), re.M)
+    return [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+
+
 class Manual(unittest.TestCase):
     def test_each_link_leads_somewhere(self) -> None:
         for page, text in PAGES.items():
             for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", text):
                 with self.subTest(page=page.name, link=f"{path}#{anchor}"):
-                    self.assertTrue((page.parent / path).exists())
+                    target = page.parent / path if path else page
+                    self.assertTrue(target.exists())
+                    if anchor:
+                        self.assertIn(anchor, anchors(target))
 
     def test_the_readme_lists_each_page(self) -> None:
         listed = set(re.findall(r"^\| \[.*?\]\(docs/(.*?)\)", PAGES[SOURCE / "README.md"], re.M))
