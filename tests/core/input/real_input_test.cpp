@@ -2,6 +2,8 @@
 #include <fmt/ranges.h>
 #include <zlib.h>
 
+#include <ranges>
+
 #include "core/scenario/scenario_run.hpp"
 #include "tests/support/says.hpp"
 #include "tests/support/workspace.hpp"
