@@ -16,7 +16,7 @@ std::optional<fs::path> find_program(const std::string& name, std::string_view s
 bool is_runnable(const fs::path& file);
 
 /// Another program, started with no shell. When it ends, or this goes, all that it started is
-/// ended too.
+/// ended too. That takes a process group of its own, which reproc cannot give it.
 class ChildProcess {
  public:
   struct Options {

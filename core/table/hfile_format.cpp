@@ -2,6 +2,7 @@
 
 #include <crc32c/crc32c.h>
 
+#include "core/base/varint.hpp"
 #include "core/trace/codec.hpp"
 
 namespace mrscope::hfile {
@@ -30,11 +31,8 @@ constexpr auto kNumberFields = std::to_array<std::pair<int, std::int64_t Trailer
 });
 
 std::string varint(std::uint64_t number) {
-  std::string bytes;
-  for (; number >= 0x80; number >>= 7) {
-    bytes += static_cast<char>(number | 0x80);
-  }
-  return bytes + static_cast<char>(number);
+  std::array<char, kLongestVarint> bytes{};
+  return {bytes.data(), store_varint(number, bytes.data())};
 }
 
 std::string delimited(Bytes bytes) { return varint(bytes.size()).append(bytes); }
@@ -81,15 +79,9 @@ std::uint64_t Fields::vint() {
 }
 
 std::uint64_t Fields::varint() {
-  std::uint64_t value = 0;
-  for (int shift = 0; shift < 64; shift += 7) {
-    const auto byte = number<std::uint8_t>();
-    value |= std::uint64_t{byte & 0x7fU} << shift;
-    if (byte < 0x80) {
-      return value;
-    }
-  }
-  fail();
+  const std::optional<std::uint64_t> value = take_varint(left_);
+  require(value.has_value());
+  return *value;
 }
 
 BlockHeader BlockHeader::read(Bytes bytes) {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/base/buffer.hpp"
+#include "core/base/varint.hpp"
 #include "core/trace/events.hpp"
 
 namespace mrscope {
@@ -14,13 +15,7 @@ class Encoder {
   explicit Encoder(Buffer<char>& out) : out_(out) {}
 
   void put(std::int64_t number) {
-    auto bits = static_cast<std::uint64_t>(number) << 1 ^ static_cast<std::uint64_t>(number >> 63);
-    char* to = out_.room_for(10);
-    for (; bits >= 0x80; bits >>= 7) {
-      *to++ = static_cast<char>(bits | 0x80);
-    }
-    *to++ = static_cast<char>(bits);
-    out_.set_end(to);
+    out_.set_end(store_varint(to_zigzag(number), out_.room_for(kLongestVarint)));
   }
   void put(std::string_view text) {
     put(std::ssize(text));
@@ -75,19 +70,11 @@ class Decoder {
   }
 
   void get(std::int64_t& number) {
-    std::uint64_t bits = 0;
-    for (int shift = 0;; shift += 7) {
-      if (left_.empty() || shift >= 64) {
-        throw Undecodable();
-      }
-      const auto byte = static_cast<unsigned char>(left_.front());
-      left_.remove_prefix(1);
-      bits |= std::uint64_t{byte & 0x7fU} << shift;
-      if (byte < 0x80) {
-        break;
-      }
+    const std::optional<std::uint64_t> bits = take_varint(left_);
+    if (!bits) {
+      throw Undecodable();
     }
-    number = static_cast<std::int64_t>(bits >> 1 ^ -(bits & 1));
+    number = from_zigzag(*bits);
   }
   void get(std::string_view& text) {
     const auto size = static_cast<std::size_t>(take_up_to(std::ssize(left_) - 1));
