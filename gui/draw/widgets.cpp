@@ -94,6 +94,12 @@ std::optional<std::size_t> segments(Canvas& ui, Rect rect, std::span<const std::
   return clicked;
 }
 
+std::optional<std::string> Stepped::from(std::int64_t count, std::int64_t least,
+                                         std::int64_t step) const {
+  const std::int64_t next = count + (direction * step);
+  return typed || next == count || next < least ? typed : fmt::to_string(next);
+}
+
 Stepped stepper(Canvas& ui, Rect rect, const std::string& name, const std::string& value) {
   Canvas::Memory& memory = ui.memory;
   Stepped result;

@@ -29,6 +29,10 @@ std::optional<std::size_t> segments(Canvas& ui, Rect rect, std::span<const std::
 struct Stepped {
   int direction = 0;
   std::optional<std::string> typed;
+
+  /// What was typed, or `count` a step further, unless that is below `least`.
+  std::optional<std::string> from(std::int64_t count, std::int64_t least,
+                                  std::int64_t step = 1) const;
 };
 Stepped stepper(Canvas& ui, Rect rect, const std::string& name, const std::string& value);
 

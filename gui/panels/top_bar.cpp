@@ -28,8 +28,8 @@ void draw_count(Scene& scene, Rect& bar, std::string_view option, std::int64_t v
   const std::string name = scene.words(fmt::format("setting.{}", option));
   const Stepped stepped =
       stepper(scene.ui, labelled(scene, bar, option, 84), name, fmt::to_string(value));
-  if (stepped.typed || (stepped.direction != 0 && value + stepped.direction >= least)) {
-    scene.session.set(option, stepped.typed.value_or(fmt::to_string(value + stepped.direction)));
+  if (const auto wanted = stepped.from(value, least)) {
+    scene.session.set(option, *wanted);
   }
 }
 

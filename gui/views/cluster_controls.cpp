@@ -13,10 +13,9 @@ void draw_count(Scene& scene, Rect& bar, const std::string& option, std::int64_t
   bar.take_left(scene.ui.text(bar, name, scene.ui.label().in(scene.theme.muted)), 7);
   const Stepped stepped =
       stepper(scene.ui, bar.take_left(value < 1000 ? 70 : 88, 14), name, fmt::to_string(value));
-  const std::int64_t next = value + (stepped.direction * std::max<std::int64_t>(value / 10, 1));
-  if (stepped.typed || (next != value && next > 0)) {
-    scene.session.set(option, stepped.typed.value_or(fmt::to_string(next)));
-  } else if (next == 0 && option == "nodes" && scene.trace.has_records()) {
+  if (const auto wanted = stepped.from(value, 1, std::max<std::int64_t>(value / 10, 1))) {
+    scene.session.set(option, *wanted);
+  } else if (stepped.direction < 0 && option == "nodes" && scene.trace.has_records()) {
     scene.session.change(&Settings::leave_cluster);
   }
 }

@@ -113,9 +113,8 @@ class TimelineView final : public View {
     const std::int64_t chosen = scene.session.settings().threads;
     const std::int64_t threads = chosen > 0 ? chosen : scene.replay.job().threads;
     const Stepped stepped = stepper(ui, head.take_right(78, 8), name, fmt::to_string(threads));
-    if (stepped.typed || (stepped.direction != 0 && threads + stepped.direction > 0)) {
-      scene.session.set("threads",
-                        stepped.typed.value_or(fmt::to_string(threads + stepped.direction)));
+    if (const auto wanted = stepped.from(threads, 1)) {
+      scene.session.set("threads", *wanted);
     }
     head.take_right(ui.text(head, name, ui.label().in(scene.theme.muted).right()), 24);
   }
