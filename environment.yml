@@ -15,7 +15,6 @@ dependencies:
   - libhwy >=1.2,<2
   - nlohmann_json >=3.11,<4
   - pugixml >=1.14,<2
-  - reproc-cpp >=14.2,<15
   - simdjson >=4,<5
   - simdutf >=7,<9
   - tomlplusplus >=3.3,<4
@@ -39,3 +38,4 @@ dependencies:
   - ffmpeg >=7,<10
   # Tests
   - catch2 >=3.7,<4
+  - reproc-cpp >=14.2,<15
