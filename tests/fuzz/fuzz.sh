@@ -1,20 +1,11 @@
 #!/usr/bin/env bash
-# fuzz.sh PREFIX [SECONDS [TARGET...]]: what `./run fuzz` does, in the project's folder, with clang
-# on PATH. PREFIX holds the libraries, and the compiler whose standard library they were built with.
+# fuzz.sh [SECONDS [TARGET...]]: what `./run fuzz` does, once it has configured build/fuzz.
 set -euo pipefail
 
-prefix=$1 seconds=${2:-300} folder=build/fuzz
-targets=("${@:3}")
+seconds=${1:-300} folder=build/fuzz
+targets=("${@:2}")
 [ ${#targets[@]} -gt 0 ] || targets=(trace hfile log ifile history lines worker)
 
-if [ ! -f "$folder/build.ninja" ]; then
-  gcc=$(dirname "$("$prefix/bin/c++" -print-libgcc-file-name)")
-  cmake --preset address -B "$folder" -DCMAKE_PREFIX_PATH="$prefix" \
-    -DCMAKE_C_COMPILER="$prefix/bin/cc" -DCMAKE_CXX_COMPILER=clang++-22 \
-    -DCMAKE_CXX_FLAGS="--gcc-install-dir='$gcc' --sysroot='$("$prefix/bin/c++" -print-sysroot)'" \
-    -DCMAKE_CXX_FLAGS_RELEASE="-O0 -g1 -D_GLIBCXX_ASSERTIONS" -DCMAKE_COMPILE_WARNING_AS_ERROR=OFF \
-    -DMRSCOPE_SANITIZE=address,undefined,fuzzer-no-link >/dev/null
-fi
 ninja -C "$folder" -j "$(getconf _NPROCESSORS_ONLN)" mrscope-fuzz
 
 export LSAN_OPTIONS="print_suppressions=0:suppressions='$PWD/tests/support/known_leaks.txt'"
