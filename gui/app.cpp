@@ -164,7 +164,10 @@ void App::draw_dialog(Scene& scene) {
   Rect inside = box.inset(20, 16);
   Rect head = inside.take_top(28, 12);
   const bool is_closed = button(ui, head.take_right(70), scene.words("status.close"));
-  ui.text(head, scene.words(dialog.title()), ui.title().sized(18));
+  head.take_left(ui.text(head, scene.words(dialog.title()), ui.title().sized(18)), 16);
+  if (dialog.is_warning()) {
+    ui.text(head, scene.words("status.unsaved"), ui.label().sized(14).in(scene.theme.warning));
+  }
   dialog.draw(scene, inside);
   dialog.is_new = false;
   if (is_closed) {
@@ -281,7 +284,7 @@ void App::act(Action action) {
       dismiss();
       break;
     case kQuit:
-      wants_to_quit = true;
+      wants_to_quit = !dialog_ || dialog_->agrees_to_close();
       break;
     default:
       move(action);
@@ -341,6 +344,9 @@ void App::move(Action action) {
 
 /// One thing at a time, from the front.
 void App::dismiss() {
+  if (dialog_ && !dialog_->agrees_to_close()) {
+    return;
+  }
   if (dialog_ || !memory.open_menu.empty()) {
     session.answer_consent(false);
     dialog_.reset();

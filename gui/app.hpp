@@ -37,6 +37,9 @@ class App {
   /// Or that of the lesson's board that stands in its place.
   std::string_view view_name() const { return board_ ? board_name_ : view_types()[view_].name; }
 
+  /// As Ctrl+Q does.
+  void ask_to_quit() { pending_.push_back(Action::kQuit); }
+
   void show_gallery();
   /// It comes on screen when its jobs have run. Code that is not trusted is asked about first.
   void start_lesson(Lesson lesson, std::size_t stop);

@@ -56,7 +56,9 @@ void add_window_commands(Command mrscope, const WindowAction& view, const Window
       mrscope.subcommand("view", "Replay a run in a window", "mrscope view out/_trace.mrt");
   window.optional("SOURCE", "", arguments->source,
                   "A lesson's number, name or file, a trace, an output folder, a job history, a "
-                  "scenario or a text file (default: the gallery of lessons)");
+                  "scenario, a job or a text file (default: the gallery of lessons)");
+  window.repeated("IN", "", "After a job or a text file, files and folders to run on",
+                  [=](const std::string& path) { arguments->inputs.push_back(path); });
   add_picture_flags(window, *arguments);
   window.action([=] { return view(*arguments); });
 

@@ -21,6 +21,8 @@ struct WindowArguments {
   std::string stop;
   bool trust = false;
   bool java = false;
+  // Only for `view`:
+  std::vector<std::string> inputs;
   // Only for `render`:
   std::string output;
   std::string speed;

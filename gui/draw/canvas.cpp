@@ -1,6 +1,7 @@
 #include "gui/draw/canvas.hpp"
 
 #include <imgui.h>
+#include <imgui_internal.h>
 #include <imgui_stdlib.h>
 
 #include <numbers>
@@ -240,6 +241,8 @@ bool Canvas::text_box(const char* id, Rect rect, std::string& text, Ink ink, boo
     ImGui::SetKeyboardFocusHere();
   }
   if (is_tall) {
+    // ImGui's own use of Esc is to undo all that was typed.
+    ImGui::SetKeyOwner(ImGuiKey_Escape, ImGui::GetID("dismiss"), ImGuiInputFlags_LockThisFrame);
     ImGui::InputTextMultiline(id, &text, {rect.w * scale_, rect.h * scale_},
                               ImGuiInputTextFlags_AllowTabInput);
   } else {

@@ -7,6 +7,7 @@
 #include "core/external/history_trace.hpp"
 #include "core/external/job_history.hpp"
 #include "core/external/load_job.hpp"
+#include "core/jobs/built_in.hpp"
 #include "core/replay/flat_toml.hpp"
 #include "core/scenario/rerun.hpp"
 
@@ -58,7 +59,8 @@ SourceKind kind_of_source(const fs::path& path) {
       (fs::is_regular_file(path) && is_trace_file(path))) {
     return SourceKind::kTrace;
   }
-  if (is_python_job(path.native())) {
+  if (is_python_job(path.native()) ||
+      (!fs::exists(path) && std::ranges::contains(built_in_jobs(), path.native(), &Job::name))) {
     return SourceKind::kJob;
   }
   return path.extension() == ".toml" || path.extension() == ".TOML" ? SourceKind::kScenario

@@ -54,7 +54,7 @@ class Session {
   void use_text(std::string text);
   /// In place of source().
   void use_source(std::string source);
-  /// A trace, a scenario, a Python job, or input for the current job.
+  /// A trace, a scenario, or else a job, its input or both.
   void open(const std::vector<std::string>& paths);
   /// Hears first of what is to be opened, and returns true if it has seen to that itself.
   std::function<bool(const std::vector<std::string>&)> on_open;
@@ -123,7 +123,8 @@ class Session {
   void go_back_to_run();
   void disarm_fork();
   void forget_sweep();
-  void use_files(const std::vector<std::string>& paths);
+  void replace_job(const std::string& job);
+  void use_files(std::vector<std::string> paths);
   void fit_settings_to(std::uintmax_t input_bytes);
   void take_rounds(const std::shared_ptr<const Run>& first);
   void show(const Made& made);

@@ -65,11 +65,16 @@ void Session::disarm_fork() {
   }
 }
 
-/// Keeps the input and the engine's settings, and nothing that belonged to the last job.
 void Session::choose_job(const std::string& job) {
   if (!replay().trace().has_records()) {
     setup_ = demo_scenario();  // there is no input to keep
   }
+  replace_job(job);
+  run_again();
+}
+
+/// Keeps the input and the engine's settings, and nothing that belonged to the last job.
+void Session::replace_job(const std::string& job) {
   const bool had_sample = setup_.texts == sample_for(setup_.settings.job);
   setup_ = {.settings = setup_.settings, .texts = had_sample ? sample_for(job) : setup_.texts};
   setup_.settings.job = job;
@@ -80,7 +85,6 @@ void Session::choose_job(const std::string& job) {
   setup_.trusted = true;
   select_key(std::nullopt);
   forget_sweep();
-  run_again();
 }
 
 void Session::use_source(std::string source) {
@@ -113,7 +117,16 @@ void Session::use_text(std::string text) {
   run_again();
 }
 
-void Session::use_files(const std::vector<std::string>& paths) {
+/// One job among them is run on the others. Several are all input.
+void Session::use_files(std::vector<std::string> paths) {
+  const auto is_job = [](const std::string& path) {
+    return kind_of_source(path) == SourceKind::kJob;
+  };
+  std::string job;
+  if (std::ranges::count_if(paths, is_job) == 1) {
+    job = *std::ranges::find_if(paths, is_job);
+    std::erase(paths, job);
+  }
   const std::vector<InputFile> files = list_inputs(paths, true).files;
   std::uintmax_t bytes = 0;
   for (const InputFile& file : files) {
@@ -128,6 +141,9 @@ void Session::use_files(const std::vector<std::string>& paths) {
   setup_.settings.encoding.clear();
   setup_.settings.recursive =
       std::ranges::any_of(paths, [](const fs::path& path) { return fs::is_directory(path); });
+  if (!job.empty()) {
+    replace_job(job);
+  }
   run_again();
 }
 

@@ -19,6 +19,7 @@ class CodeDialog final : public Dialog {
       if (is_python_job(path_.native())) {
         text_ = is_in_memory_ ? *session.source() : read_text_file(path_);
         std::erase(*text_, '\r');
+        as_opened_ = text_;
       }
     } catch (...) {
       problem_ = describe_failure(std::current_exception());
@@ -27,6 +28,9 @@ class CodeDialog final : public Dialog {
 
   std::string_view title() const override { return "code.title"; }
   Point size() const override { return text_ ? Point{900, 640} : Point{620, 170}; }
+  std::optional<std::string> unsaved_text() const override {
+    return text_ == as_opened_ ? std::nullopt : text_;
+  }
 
   void draw(Scene& scene, Rect area) override {
     Canvas& ui = scene.ui;
@@ -69,6 +73,7 @@ class CodeDialog final : public Dialog {
   bool is_in_memory_;
   FileStamp stamp_;
   std::optional<std::string> text_;
+  std::optional<std::string> as_opened_;
   std::string problem_;
 };
 

@@ -14,6 +14,15 @@ class Dialog {
   virtual std::string_view title() const = 0;
   virtual Point size() const = 0;
   virtual void draw(Scene& scene, Rect area) = 0;
+  /// What was typed here, and would be lost with it.
+  virtual std::optional<std::string> unsaved_text() const { return std::nullopt; }
+
+  /// With unsaved text, the first try only brings a warning.
+  bool agrees_to_close() {
+    const std::optional<std::string> unsaved = unsaved_text();
+    return !unsaved || std::exchange(warned_about_, unsaved) == unsaved;
+  }
+  bool is_warning() const { return warned_about_ && warned_about_ == unsaved_text(); }
 
   bool is_done = false;
   /// To open in its place.
@@ -22,6 +31,9 @@ class Dialog {
   bool is_new = true;
   /// Whether it has work that goes on from frame to frame.
   bool needs_frames = false;
+
+ private:
+  std::optional<std::string> warned_about_;
 };
 
 std::unique_ptr<Dialog> make_input_dialog(const Session& session);

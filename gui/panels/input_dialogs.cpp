@@ -13,10 +13,14 @@ class InputDialog final : public Dialog {
  public:
   explicit InputDialog(const Scenario& setup)
       : text_(setup.texts.size() == 1 ? setup.texts.front().text : ""),
+        as_opened_(text_),
         encoding_(setup.settings.encoding.empty() ? "utf-8" : setup.settings.encoding) {}
 
   std::string_view title() const override { return "input.title"; }
   Point size() const override { return {720, 470}; }
+  std::optional<std::string> unsaved_text() const override {
+    return text_ == as_opened_ ? std::nullopt : std::optional(text_);
+  }
 
   void draw(Scene& scene, Rect area) override {
     Canvas& ui = scene.ui;
@@ -59,6 +63,7 @@ class InputDialog final : public Dialog {
   }
 
   std::string text_;
+  std::string as_opened_;
   std::string encoding_;
 };
 

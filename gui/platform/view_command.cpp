@@ -6,6 +6,7 @@
 
 #include "core/base/error.hpp"
 #include "core/base/process.hpp"
+#include "core/external/load_job.hpp"
 #include "gui/platform/launch.hpp"
 
 namespace mrscope::gui {
@@ -18,14 +19,15 @@ class WindowLoop {
     glfwSetDropCallback(window.handle(), [](GLFWwindow* handle, int count, const char** paths) {
       of(handle).app_.session.open({paths, paths + count});
     });
+    glfwSetWindowCloseCallback(window.handle(),
+                               [](GLFWwindow* handle) { of(handle).app_.ask_to_quit(); });
     glfwSetWindowRefreshCallback(
         window.handle(), [](GLFWwindow* handle) { of(handle).frames_owed_ = kFramesAfterInput; });
   }
 
   void run(const std::atomic<bool>& interrupted) {
     constexpr double kLongestFrame = 0.1;
-    for (double last = glfwGetTime();
-         glfwWindowShouldClose(window_.handle()) == 0 && !app_.wants_to_quit && !interrupted;) {
+    for (double last = glfwGetTime(); !app_.wants_to_quit && !interrupted;) {
       if (!wait_for_reason_to_draw(last)) {
         continue;
       }
@@ -157,11 +159,18 @@ ExitStatus view(const WindowArguments& arguments) {
   const std::atomic<bool>& interrupted = catch_interrupts();
   const std::string& source = arguments.source;
   std::optional<LessonSource> lesson = find_lesson(arguments);
-  if (!source.empty() && !lesson && !fs::exists(source)) {
+  const SourceKind kind = source.empty() || lesson ? SourceKind::kScenario : kind_of_source(source);
+  const bool is_built_in = kind == SourceKind::kJob && !is_python_job(source);
+  if (!source.empty() && !lesson && !is_built_in && !fs::exists(source)) {
     throw Refusal(
-        "there is no {}. Give a trace, an output folder, a scenario, a text file, or a lesson that "
-        "`mrscope lessons` lists",
+        "there is no {}. Give a trace, an output folder, a scenario, a job, a text file, or a "
+        "lesson that `mrscope lessons` lists",
         source);
+  }
+  const bool takes_input = kind == SourceKind::kInput || kind == SourceKind::kJob;
+  if (!takes_input && !arguments.inputs.empty()) {
+    throw Refusal("{} has its own input, so give it without {}. To compare two runs, use --pin",
+                  source, arguments.inputs.front());
   }
   const PixelSize size = parse_pixel_size(arguments.size, {});
   if ((source.empty() || lesson) && !has_run_flags(arguments)) {
@@ -169,10 +178,9 @@ ExitStatus view(const WindowArguments& arguments) {
     return kExitDone;
   }
   // What needs a question first, or may take long, is opened from inside the window.
-  const SourceKind kind = source.empty() || lesson ? SourceKind::kScenario : kind_of_source(source);
-  const bool opens_later = kind == SourceKind::kInput || kind == SourceKind::kJob ||
-                           (fs::exists(source) && kind == SourceKind::kScenario &&
-                            !arguments.trust && runs_user_code(load_scenario(source)));
+  const bool opens_later =
+      takes_input || (fs::exists(source) && kind == SourceKind::kScenario && !arguments.trust &&
+                      runs_user_code(load_scenario(source)));
   const std::shared_ptr<const Run> run = source.empty() || opens_later
                                              ? Run::make(demo_scenario())
                                              : load_run(source, arguments.trust, interrupted);
@@ -184,7 +192,9 @@ ExitStatus view(const WindowArguments& arguments) {
     app.preferences.add_recent(source);
   }
   if (opens_later) {
-    app.session.open({source});
+    std::vector<std::string> paths = arguments.inputs;
+    paths.insert(paths.begin(), source);
+    app.session.open(paths);
   } else if (arguments.step.empty()) {
     app.session.playhead.play();
   }

@@ -1,4 +1,6 @@
 // Python jobs, scripts and pipelines in the window.
+#include <catch2/generators/catch_generators.hpp>
+
 #include "tests/gui/headless.hpp"
 #include "tests/support/says.hpp"
 #include "tests/support/workspace.hpp"
@@ -51,6 +53,45 @@ TEST_CASE("The editor does not write over a change from elsewhere unasked") {
   window.click("Save and run (Ctrl+Enter)");
   CHECK_SAYS(window.text(), "changed elsewhere");
   CHECK(read_file(job) == newer);
+}
+
+TEST_CASE("Closing the editor or the window warns once before it loses what was typed") {
+  const Workspace space;
+  const fs::path job = space.write("lengths.py", kLengths);
+  Headless window(Run::make(gui::demo_scenario()));
+  window.session.open({job});
+  window.settle();
+  window.press(ImGuiKey_E);
+  window.type("# one\n");
+  window.press(ImGuiKey_Escape);
+  CHECK_SAYS(window.text(), "Close once more");
+  window.type("# two\n");
+  window.press(ImGuiMod_Ctrl | ImGuiKey_Q);
+  CHECK_FALSE(window.app.wants_to_quit);
+  window.press(ImGuiMod_Ctrl | ImGuiKey_Enter);
+  const std::string saved = read_file(job);
+  CHECK_SAYS(saved, "# one\n# two\n");
+
+  window.press(ImGuiKey_E);
+  window.type("# three\n");
+  window.press(ImGuiKey_Escape);
+  window.press(ImGuiKey_Escape);
+  CHECK_FALSE(window.text().contains("Save and run"));
+  CHECK(read_file(job) == saved);
+}
+
+TEST_CASE("A job that is opened together with text files runs on them") {
+  const Workspace space;
+  const fs::path text = space.write("a.txt", "Four\nfour\n");
+  Headless window(Run::make(gui::demo_scenario()));
+  const auto [job, key] =
+      GENERATE(table<std::string, std::string>({{"lengths.py", "4"}, {"wordcount-lower", "four"}}));
+  window.session.open({text, job.ends_with(".py") ? space.write(job, kLengths).native() : job});
+  window.settle();
+  CHECK(window.session.setup().settings.inputs == std::vector<std::string>{text});
+  const event::HeavyKey& heaviest = window.session.replay().trace().all<event::HeavyKey>().front();
+  CHECK(heaviest.key == key);
+  CHECK(heaviest.values == 2);
 }
 
 TEST_CASE("A scenario that is dropped on another's consent dialog gets a dialog of its own") {
