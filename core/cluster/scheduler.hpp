@@ -122,6 +122,7 @@ class Scheduler {
   void preempt_reducer(std::span<const float> progress);
   bool back_up_straggler(TaskKind kind, std::span<const float> progress);
   std::optional<Slot> slot_for(TaskId id, bool is_backup);
+  bool lacks_reducers(std::int64_t node);
   void launch(TaskId id, Slot slot, event::Cause cause);
 
   const Topology& topology_;

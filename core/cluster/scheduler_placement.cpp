@@ -118,6 +118,10 @@ std::optional<Slot> Scheduler::slot_for(TaskId id, bool is_backup) {
   const auto is_near = [&](std::int64_t node) {
     return std::ranges::contains(topology_.replicas[id.index], node) && is_untried(node);
   };
+  if (!id.is_map() && maps_wait()) {
+    return free_.take(kReduce,
+                      [&](std::int64_t node) { return is_untried(node) && lacks_reducers(node); });
+  }
   std::optional<Slot> slot;
   if (id.is_map() && topology_.is_cluster) {
     slot = free_.take(kMap, is_near);
@@ -125,6 +129,14 @@ std::optional<Slot> Scheduler::slot_for(TaskId id, bool is_backup) {
   return slot.or_else([&] { return free_.take(id.kind, is_untried); }).or_else([&] {
     return free_.take(id.kind, is_allowed);
   });
+}
+
+/// While maps wait, slots come free one by one. Reducers that took whichever came first would crowd
+/// on a few nodes, and share their links for the whole shuffle.
+bool Scheduler::lacks_reducers(std::int64_t node) {
+  const auto is_reducer = [](const auto& attempt) { return attempt && !attempt->task.is_map(); };
+  const auto slots = std::span(running_).subspan(node * topology_.slots, topology_.slots);
+  return std::ranges::count_if(slots, is_reducer) * free_.live_nodes() < of(kReduce).count;
 }
 
 void Scheduler::launch(TaskId id, Slot slot, Cause cause) {

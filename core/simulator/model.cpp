@@ -43,20 +43,19 @@ constexpr auto kKeys = std::to_array<Key>({
     {"spread", &Model::spread, Unit::kNumber, 0, 0.9},
 });
 
-/// Networks are sold in bits a second, and in powers of 1000.
+/// Networks are sold in bits a second, and in powers of 1000. A small b after a capital is a bit.
 std::optional<double> parse_rate(std::string_view text) {
-  std::string lowered;
-  to_lower_case(text, lowered);
-  for (const auto& [unit, bytes] : {std::pair("gbit", 125e6), std::pair("gbps", 125e6),
-                                    std::pair("mbit", 125e3), std::pair("mbps", 125e3)}) {
-    if (const std::size_t at = lowered.find(unit); at != std::string::npos) {
-      const bool ends_there = at + 4 == lowered.size() || lowered.substr(at + 4) == "/s";
-      const auto number = parse_number<double>(trimmed(text.substr(0, at)));
-      return number && ends_there ? std::optional(*number * bytes) : std::nullopt;
-    }
-  }
   text.remove_suffix(text.ends_with("/s") ? 2 : 0);
-  return parse_size(text);
+  const std::size_t at = std::min(text.find_first_of("kKmMgGtT"), text.size());
+  std::string unit;
+  to_lower_case(text.substr(at), unit);
+  const bool has_small_b = unit.size() == 2 && text.back() == 'b' && text[at] != unit[0];
+  if (!has_small_b && (unit.size() != 4 || !(unit.ends_with("bit") || text.ends_with("bps")))) {
+    return parse_size(text);
+  }
+  return parse_number<double>(trimmed(text.substr(0, at))).transform([&](double number) {
+    return number * std::pow(1000, std::string_view("kmgt").find(unit[0]) + 1) / 8;
+  });
 }
 
 std::string wanted(const Key& key) {

@@ -2,10 +2,13 @@
 #include "core/simulator/simulate.hpp"
 
 #include <catch2/catch_approx.hpp>
+#include <catch2/generators/catch_generators.hpp>
+#include <set>
 
 #include "core/replay/narration.hpp"
 #include "core/scenario/rerun.hpp"
 #include "core/scenario/scenario_run.hpp"
+#include "core/simulator/model.hpp"
 #include "tests/support/program.hpp"
 #include "tests/support/says.hpp"
 #include "tests/support/workspace.hpp"
@@ -31,6 +34,35 @@ auto takes(const Options& options) {
   const RunResult result = simulate(plain(options));
   REQUIRE(result.succeeded());
   return Catch::Approx(static_cast<double>(result.duration) / 1e9).margin(0.3);
+}
+
+TEST_CASE("A rate is in bits where people mean bits") {
+  for (const auto& [text, bytes] : {std::pair("100Mb/s", 12.5e6),
+                                    {"100 Mbps", 12.5e6},
+                                    {"1gbit/s", 125e6},
+                                    {"8kbit", 1e3},
+                                    {"2MB/s", 2.0 * kMiB},
+                                    {"2mb/s", 2.0 * kMiB}}) {
+    Model model;
+    model.set("network_rate", text);
+    CHECK(model.network_rate == bytes);
+  }
+}
+
+TEST_CASE("Reducers that start while maps wait do not crowd on a node") {
+  const RunResult result = simulate(plain({{"nodes", "20"},
+                                           {"mappers", "400"},
+                                           {"reducers", "10"},
+                                           {"backups", "false"},
+                                           {"simulate.spread", "0.3"},
+                                           {"mrscope.sample.seed", GENERATE("1", "2", "3")}}));
+  std::set<std::int64_t> nodes;
+  for (const auto& attempt : result.cluster->attempts) {
+    if (!attempt.task.is_map()) {
+      nodes.insert(attempt.node);
+    }
+  }
+  CHECK(nodes.size() == 10);
 }
 
 TEST_CASE("Simulated time follows from slots, cores, disks and links") {
