@@ -23,9 +23,14 @@ icu::LocalUConverterPointer open_converter(const std::string& encoding) {
   icu::LocalUConverterPointer converter(ucnv_open(encoding.c_str(), &status));
   if (U_FAILURE(status) != 0) {
     throw Refusal(
-        "there is no encoding \"{}\". Common ones are utf-8, gbk, big5, shift_jis, latin1, "
+        "there is no encoding \"{}\". Common ones are utf-8, gbk, big5, shift_jis, "
         "windows-1252 and utf-16le",
         shortened(encoding, 60));
+  }
+  // What is called Latin-1 mostly comes from Windows, which has its quotes and dashes where Latin-1
+  // has control characters. Browsers read it so too.
+  if (ucnv_getType(converter.getAlias()) == UCNV_LATIN_1) {
+    return open_converter("windows-1252");
   }
   ucnv_setToUCallBack(converter.getAlias(), UCNV_TO_U_CALLBACK_STOP, nullptr, nullptr, nullptr,
                       &status);
@@ -178,7 +183,7 @@ void refuse_as_not_utf8(const InputFile& file) {
   }
   throw Refusal(
       "{}:{}: this line is not UTF-8. Name the file's encoding, as in --encoding gbk or --encoding "
-      "latin1, or save it as UTF-8",
+      "windows-1252, or save it as UTF-8",
       file.name, lines.line);
 }
 

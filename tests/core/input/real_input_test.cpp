@@ -66,7 +66,10 @@ TEST_CASE_METHOD(InputTest, "However the text was saved, the result is that of t
   }
   CHECK(output("wordcount", kGbk, {{"encoding", "gbk"}, {"mappers", "9"}}) == kCounts);
   CHECK(output("wordcount", kUtf16Le, {{"encoding", "utf-16le"}}) == kCounts);
-  CHECK(output("wordcount", "caf\xe9\n", {{"encoding", "latin1"}}) == "café\t1\n");
+  CHECK(output("wordcount",
+               "\x93"
+               "caf\xe9\n",
+               {{"encoding", "latin1"}}) == "“café\t1\n");
   CHECK(output(over(write_gzip("a.gz", {kClean}))) == kCounts);
   CHECK(output(over(write_gzip("B.GZ", {"to b", "e\n中 é be\n"}))) == kCounts);
   CHECK(output(over(write_gzip("c.gz", {"\xff\xfe" + kUtf16Le}))) == kCounts);
