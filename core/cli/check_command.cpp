@@ -47,8 +47,14 @@ ExitStatus check(const CheckArguments& arguments) {
   using enum CheckResult::Verdict;
   const std::atomic<bool>& interrupted = catch_interrupts();
   const Nanos time_limit = time_limit_of(arguments);
+  if (const std::string start =
+          fs::is_regular_file(arguments.junit) ? read_file(arguments.junit, 200) : "";
+      !start.empty() && !start.contains("<testsuite")) {
+    throw Refusal("{} already exists, and is no JUnit file. Give --junit a new name",
+                  arguments.junit);
+  }
   const std::vector<fs::path> scenarios = find_scenarios(arguments.paths);
-  std::vector<fs::path> submissions = find_submissions(arguments.submissions);
+  auto [submissions, notes] = find_submissions(arguments.submissions);
   submissions.resize(std::max<std::size_t>(submissions.size(), 1));
   std::vector<CheckResult> results;
   for (const fs::path& submission : submissions) {
@@ -61,8 +67,15 @@ ExitStatus check(const CheckArguments& arguments) {
       }
     }
   }
+  if (!arguments.submissions.empty()) {
+    print_result(fmt::format("\n{}\n", marks_table(results)));
+  }
   const auto passed = std::ranges::count(results, kPassed, &CheckResult::verdict);
   print_result(fmt::format("{} passed, {} failed\n", passed, std::ssize(results) - passed));
+  for (const std::string& note : notes) {
+    std::fflush(stdout);
+    print_note("note", note);
+  }
   if (!arguments.junit.empty()) {
     write_file(arguments.junit, junit_xml(results));
   }

@@ -26,6 +26,14 @@ std::string job_list() {
 }
 
 ExitStatus run(Settings settings, const std::vector<std::string>& paths) {
+  if (settings.job.ends_with(".toml")) {
+    throw Refusal("{0} is a scenario, which names its own input. Run it with: mrscope check {0}",
+                  settings.job);
+  }
+  if (!std::ranges::contains(built_in_jobs(), settings.job, &Job::name) &&
+      fs::exists(settings.job + ".py")) {
+    throw Refusal("there is no job \"{0}\". Did you mean {0}.py?", settings.job);
+  }
   if (!is_user_code(settings.job)) {
     find_job(settings.job);  // a wrong name explains more than a missing path does
   }

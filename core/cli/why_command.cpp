@@ -1,3 +1,5 @@
+#include <ranges>
+
 #include "core/base/process.hpp"
 #include "core/cli/commands.hpp"
 #include "core/external/history_trace.hpp"
@@ -18,8 +20,14 @@ ExitStatus why(const WhyArguments& arguments) {
   const Replay replay(TracePath(arguments.trace).get());
   Scenario scenario = scenario_of(replay.trace());
   scenario.trusted = arguments.trust;
-  const Lineage lineage = follow_key(
-      replay, arguments.key, rerun_for_detail(scenario, replay.trace(), catch_interrupts()));
+  const DetailSource source = rerun_for_detail(scenario, replay.trace(), catch_interrupts());
+  Lineage lineage = follow_key(replay, arguments.key, source);
+  if (!lineage.found() && arguments.key.contains("\\t")) {  // as a tuple's TABs are printed
+    lineage = follow_key(replay,
+                         arguments.key | std::views::split(Bytes("\\t")) |
+                             std::views::join_with('\t') | std::ranges::to<std::string>(),
+                         source);
+  }
   const Words& words = Words::in(arguments.language);
   if (!lineage.found()) {
     const auto [missing, advice] = summarise(replay, lineage, words);

@@ -17,10 +17,11 @@ import marshal
 import os
 import sys
 from itertools import islice
+from types import GeneratorType
 
 TYPE_CHECKING = False  # importing typing would double the time that Python takes to start
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable, Iterator
+    from collections.abc import Callable, Iterator
     from typing import Any
 
 MARSHAL_VERSION = 2
@@ -94,11 +95,16 @@ class Task:
         self.reducers, self.most_records = start[7:]
         self.counters: dict[str, int] = {}
         self.job: dict[str, Any] = {}
+        self.functions: dict[str, Any] = {}
         self.settings: dict[str, str] = dict(settings)
         os.chdir(folder)
         os.environ.update(environment)
         sys.argv = [self.path]
-        sys.path[:1] = [os.path.dirname(self.path), folder]
+        # After Python's own modules, which a classmate's statistics.py must not hide.
+        packages = [at for at, path in enumerate(sys.path) if path.endswith("-packages")]
+        at = min(packages, default=len(sys.path))
+        sys.path[at:at] = [os.path.dirname(self.path), folder]
+        sys.path[:] = filter(None, sys.path)
 
         api = sys.modules["mrscope"] = type(sys)("mrscope")
         vars(api).update(count=self.count, property=self.setting, input_file=input_file)
@@ -116,9 +122,16 @@ class Task:
         self.job = vars(module)
         self.job["__file__"] = self.path
         exec(compile(self.source, self.name, "exec", dont_inherit=True), self.job)
-        for name, thing in self.job.items():
-            if callable(thing):
-                parts.append(marshal.dumps((name, self.line_of(thing)), MARSHAL_VERSION))
+        self.functions = {name: thing for name, thing in self.job.items() if callable(thing)}
+        for name, function in self.functions.items():
+            parts.append(marshal.dumps((name, self.line_of(function)), MARSHAL_VERSION))
+        if "map" in self.functions:
+            self.job["map"] = self.either_map
+
+    def either_map(self, *arguments: Any, **named: Any) -> Any:
+        """The job's map() would hide Python's own, which takes a function first."""
+        is_pythons = arguments and callable(arguments[0])
+        return (map if is_pythons else self.functions["map"])(*arguments, **named)
 
     def line_of(self, function: Any) -> int:
         code = getattr(function, "__code__", None)
@@ -127,26 +140,35 @@ class Task:
     def partitioned(self, pair: Any) -> Any:
         if not isinstance(pair, tuple) or len(pair) != 2:
             return None
-        reducer = self.job["partition"](pair[0], self.reducers)
+        reducer = self.functions["partition"](pair[0], self.reducers)
         if not isinstance(reducer, int) or not 0 <= reducer < self.reducers:
             raise Mistake(
                 f"partition() must return an int from 0 to {self.reducers - 1}, not {reducer!r}"
             )
         return (*pair, int(reducer))
 
+    def pairs_returned(self, name: str, result: Any) -> Any:
+        if result is None:
+            if name not in ("combine", "reduce", "finish_map") and "finish_map" in self.functions:
+                return ()  # a mapper that keeps all for the end of its split
+            raise Mistake(f"{name}() gave nothing. It must hand on pairs with yield")
+        if not hasattr(result, "__iter__") or (isinstance(result, (tuple, str)) and result):
+            raise Mistake(f"{name}() returned {result!r:.60}. Write: yield key, value")
+        return result
+
     def call(self, request: tuple[Any, ...], parts: list[bytes]) -> None:
         name, partitions, most, arguments = request
-        function: Callable[..., Iterable[Any] | None] = self.job.get(name, pass_on)
+        function: Callable[..., Any] = self.functions.get(name, pass_on)
         if name == "finish_map":
-            function = lambda *_: self.job[name]()  # noqa: E731
+            function = lambda *_: self.functions[name]()  # noqa: E731
         most += self.most_records
         for start in range(0, len(arguments), CALLS_PACKED_TOGETHER):
             results = []
             try:
                 for key, value in arguments[start : start + CALLS_PACKED_TOGETHER]:
                     result = function(key, value)
-                    if result is None:
-                        raise Mistake(f"{name}() gave nothing. It must hand on pairs with yield")
+                    if type(result) is not GeneratorType:
+                        result = self.pairs_returned(name, result)
                     pairs = [*islice(result, most)]
                     if len(pairs) == most:
                         raise Mistake(
@@ -159,7 +181,6 @@ class Task:
 
     def explain(self, problem: BaseException, function: Any) -> str:
         """Logs the traceback, and returns FILE:LINE: what went wrong."""
-        del sys.path[:2]  # a job called tokenize.py must not stand in for the module of that name
         import linecache
         import traceback
 
@@ -182,7 +203,7 @@ class Task:
         try:
             self.call(request, parts) if request else self.load(parts)
         except BaseException as problem:
-            error = self.explain(problem, request and self.job.get(request[0]))
+            error = self.explain(problem, request and self.functions.get(request[0]))
         if not LOG.closed:
             LOG.flush()
         counted = tuple((name, str(amount)) for name, amount in self.counters.items())

@@ -1,5 +1,7 @@
 #include "core/replay/lineage.hpp"
 
+#include <unicode/uchar.h>
+
 #include "core/base/text.hpp"
 #include "core/replay/phrases.hpp"
 
@@ -56,6 +58,33 @@ void add_steps(const Replay& replay, const Lineage::InTask& seen,
   for (const event::Record* record : seen.records.at(Place::kReduceInput)) {
     add(StepKind::kCall, record->at);
   }
+}
+
+std::u32string bare_letters(std::string_view key) {
+  std::u32string letters;
+  while (!key.empty()) {
+    if (const int character = take_character(key); u_isalnum(character) != 0) {
+      letters.push_back(u_foldCase(character, U_FOLD_CASE_DEFAULT));
+    }
+  }
+  return letters;
+}
+
+/// The key with the most values of those that differ only in capitals, spaces and punctuation.
+std::optional<std::string> key_like(const Trace& trace, std::string_view key) {
+  const std::u32string letters = bare_letters(key);
+  std::optional<std::string> found;
+  std::int64_t most_values = 0;
+  for (std::int64_t reducer = 0; reducer < trace.job().reducers && !letters.empty(); ++reducer) {
+    for (std::int64_t index = 0; index < trace.call_count(reducer); ++index) {
+      const event::ReduceCall& call = trace.call(reducer, index);
+      if (call.values > most_values && call.key != key && bare_letters(call.key) == letters) {
+        found = call.key;
+        most_values = call.values;
+      }
+    }
+  }
+  return found;
 }
 
 /// The records of the key that the reducers fetched from a map.
@@ -161,13 +190,18 @@ Lineage follow_key(const Replay& replay, std::string key, const DetailSource& so
       (task.is_map() ? lineage.maps : lineage.reducers).push_back(std::move(seen));
     }
   }
+  if (!lineage.found()) {
+    lineage.likely_key = key_like(replay.trace(), lineage.key);
+  }
   return lineage;
 }
 
 std::pair<std::string, std::string> summarise(const Replay& replay, const Lineage& lineage,
                                               const Words& words) {
   if (lineage.maps.empty()) {
-    return {words("why.missing", {{"key", in_quotes(lineage.key)}}), words("why.missing_why")};
+    return {words("why.missing", {{"key", in_quotes(lineage.key)}}),
+            lineage.likely_key ? words("why.likely", {{"key", in_quotes(*lineage.likely_key)}})
+                               : words("why.missing_why")};
   }
   constexpr std::size_t kLongestCall = 52;
   const Totals totals(lineage);

@@ -23,6 +23,8 @@ struct Lineage {
   std::vector<std::int64_t> steps;
   /// What the pointers above point into, if that is not the replay's own trace.
   std::shared_ptr<const Trace> rerun;
+  /// What may have been meant, if the key is not found.
+  std::optional<std::string> likely_key;
 
   bool found() const { return !maps.empty() || !reducers.empty(); }
   const InTask* in(TaskId task) const;

@@ -4,19 +4,22 @@
 
 #include <cmath>
 #include <condition_variable>
-#include <pugixml.hpp>
-#include <sstream>
+#include <ranges>
 #include <thread>
 
 #include "core/base/binary_text.hpp"
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
 #include "core/engine/remarks.hpp"
+#include "core/external/properties.hpp"
 #include "core/replay/phrases.hpp"
+#include "core/scenario/answer.hpp"
 #include "core/table/table.hpp"
 
 namespace mrscope {
 namespace {
+
+constexpr int kLinesShown = 5;
 
 std::string in_quotes(std::string_view text) { return mrscope::in_quotes(text, 100); }
 
@@ -46,7 +49,6 @@ void compare_counters(Problems& problems, const Expectations& expect, const Coun
 }
 
 void compare_output(Problems& problems, const Expectations& expect, const ScenarioRun& run) {
-  constexpr int kLinesShown = 5;
   const std::string& separator = run.settings().separator;
   const std::vector<std::string> lines = expect.lines.value_or(std::vector<std::string>());
   std::map<std::string, std::vector<std::string>, std::less<>> found;
@@ -62,10 +64,13 @@ void compare_output(Problems& problems, const Expectations& expect, const Scenar
     }
   };
   run.each_output_line([&](std::string_view line) {
-    const std::size_t end = std::min(line.find(separator), line.size());
-    if (const auto key = found.find(line.substr(0, end));
-        key != found.end() && key->second.size() < 2) {
-      key->second.emplace_back(line.substr(std::min(end + separator.size(), line.size())));
+    // A tuple key has separators of its own, so the key may end at any of them.
+    for (std::size_t from = 0, end = 0; !found.empty() && from <= line.size(); from = end + 1) {
+      end = std::min(line.find(separator, from), line.size());
+      if (const auto key = found.find(line.substr(0, end));
+          key != found.end() && key->second.size() < 2) {
+        key->second.emplace_back(line.substr(std::min(end + separator.size(), line.size())));
+      }
     }
     if (expect.lines && (count >= lines.size() || lines[count] != line)) {
       differs(count < lines.size() ? in_quotes(lines[count]) : "no more", in_quotes(line));
@@ -87,6 +92,44 @@ void compare_output(Problems& problems, const Expectations& expect, const Scenar
                                      got.size() > 1 ? " and more lines with that key" : ""));
     }
   }
+}
+
+void compare_answers(Problems& problems, const Answer& expected, const Answer& got) {
+  if (!expected.error().empty()) {
+    problems.push_back("the job that same_as names failed: " + printable(expected.error()));
+    return;
+  }
+  for (const auto& [lead, lines] :
+       {std::pair("output lacks", expected.lines_not_in(got)),
+        std::pair("output has too many:", got.lines_not_in(expected))}) {
+    if (!lines.empty()) {
+      const std::int64_t more = std::ssize(lines) - kLinesShown;
+      problems.push_back(fmt::format(
+          "{} {}{}", lead,
+          fmt::join(lines | std::views::take(kLinesShown) | std::views::transform(in_quotes), ", "),
+          more > 0 ? " and " + counted(more, "other line") : ""));
+    }
+  }
+}
+
+/// With another job in place of its first, wherever that is used.
+Scenario with_job(Scenario scenario, const std::string& job) {
+  for (Scenario& later : scenario.then) {
+    if (later.settings.job == scenario.settings.job) {
+      later.settings.job = job;
+    }
+  }
+  scenario.settings.job = job;
+  scenario.job_source.reset();
+  // Each job would write over the one before.
+  scenario.settings.output = scenario.settings.trace = scenario.settings.report = "";
+  return scenario;
+}
+
+Answer answer_of(const Scenario& scenario, const RunControl& control) try {
+  return Answer::of(ScenarioRun(scenario, control));
+} catch (const Error& problem) {
+  return Answer({}, problem.what());
 }
 
 void compare_table(Problems& problems, const Expectations& expect, const ScenarioRun& run) {
@@ -148,49 +191,6 @@ class Deadline {
   std::jthread watcher_;
 };
 
-void use_submission(Scenario& scenario, const fs::path& submission) {
-  for (Scenario& later : scenario.then) {
-    if (later.settings.job == scenario.settings.job) {
-      later.settings.job = submission;
-    }
-  }
-  scenario.settings.job = submission;
-  // Each submission would write over the one before.
-  scenario.settings.output = scenario.settings.trace = scenario.settings.report = "";
-}
-
-using Extensions = std::array<std::string_view, 2>;
-
-void add_files(const fs::path& path, const Extensions& extensions, std::vector<fs::path>& found) {
-  for (const fs::path& entry : list_folder(path)) {
-    if (entry.filename().native().starts_with('.')) {
-      continue;
-    }
-    if (fs::is_directory(entry) && !fs::is_symlink(entry)) {
-      add_files(entry, extensions, found);
-    } else if (std::ranges::contains(extensions, entry.extension().native())) {
-      found.push_back(entry);
-    }
-  }
-}
-
-std::vector<fs::path> find_files(std::span<const std::string> paths, const Extensions& extensions,
-                                 std::string_view what) {
-  std::vector<fs::path> found;
-  for (const std::string& path : paths) {
-    const std::size_t before = found.size();
-    if (fs::is_directory(path)) {
-      add_files(path, extensions, found);
-    } else if (fs::exists(path)) {
-      found.emplace_back(path);
-    }
-    if (found.size() == before) {
-      throw Refusal("there is no {} (a {} file) at {}", what, extensions.front(), path);
-    }
-  }
-  return found;
-}
-
 }  // namespace
 
 Problems run_and_compare(const Scenario& scenario, const RunControl& control,
@@ -243,6 +243,13 @@ Problems run_and_compare(const Scenario& scenario, const RunControl& control,
   if (expect.lines || !expect.output.empty()) {
     compare_output(problems, expect, *run);
   }
+  if (expect.lines_in_any_order) {
+    compare_answers(problems, Answer(*expect.lines_in_any_order), Answer::of(*run));
+  }
+  if (expect.same_as) {
+    compare_answers(problems, answer_of(with_job(scenario, *expect.same_as), control),
+                    Answer::of(*run));
+  }
   if (expect.rows || expect.regions || !expect.cells.empty()) {
     compare_table(problems, expect, *run);
   }
@@ -258,14 +265,6 @@ Problems run_and_compare(const Scenario& scenario, const RunControl& control,
   return problems;
 }
 
-std::vector<fs::path> find_scenarios(std::span<const std::string> paths) {
-  return find_files(paths, {".toml", ".TOML"}, "scenario");
-}
-
-std::vector<fs::path> find_submissions(std::span<const std::string> paths) {
-  return find_files(paths, {".py", ".PY"}, "job file");
-}
-
 CheckResult check_scenario(const fs::path& path, const CheckOptions& options) {
   const Stopwatch clock;
   CheckResult result{.path = path, .submission = options.submission};
@@ -275,7 +274,9 @@ CheckResult check_scenario(const fs::path& path, const CheckOptions& options) {
     result.title = scenario.title;
     const bool is_submission = !options.submission.empty();
     if (is_submission) {
-      use_submission(scenario, options.submission);
+      scenario = with_job(scenario, options.submission);
+      // With a side file, tasks run in a folder of links, so what one student writes is not kept.
+      add_to_list(scenario.settings, property::kFiles, fs::absolute(options.submission).native());
     }
     const Deadline deadline(options.cancel, options.time_limit);
     const RunControl control{.cancel = &deadline.stop};
@@ -283,7 +284,7 @@ CheckResult check_scenario(const fs::path& path, const CheckOptions& options) {
     result.problems = options.examine ? options.examine(control)
                                       : run_and_compare(scenario, control, run, is_submission);
     if (deadline.has_passed) {
-      result.problems = {"it passed the time limit of " + format_duration(options.time_limit)};
+      result.problems = {"it ran over the time limit of " + format_duration(options.time_limit)};
     }
     result.verdict =
         result.problems.empty() ? CheckResult::Verdict::kPassed : CheckResult::Verdict::kFailed;
@@ -293,34 +294,6 @@ CheckResult check_scenario(const fs::path& path, const CheckOptions& options) {
   }
   result.duration = clock.elapsed();
   return result;
-}
-
-std::string junit_xml(std::span<const CheckResult> results) {
-  using enum CheckResult::Verdict;
-  pugi::xml_document document;
-  pugi::xml_node suite = document.append_child("testsuites").append_child("testsuite");
-  suite.append_attribute("name") = "mrscope check";
-  suite.append_attribute("tests") = results.size();
-  suite.append_attribute("failures") = std::ranges::count(results, kFailed, &CheckResult::verdict);
-  suite.append_attribute("errors") = std::ranges::count(results, kInvalid, &CheckResult::verdict);
-  for (const CheckResult& result : results) {
-    // printable() keeps out the control characters that XML cannot hold in any form.
-    const std::string path = printable(result.path.native());
-    pugi::xml_node test = suite.append_child("testcase");
-    test.append_attribute("classname") =
-        (result.submission.empty() ? path : printable(result.submission.native())).c_str();
-    test.append_attribute("name") = (result.title.empty() ? path : printable(result.title)).c_str();
-    test.append_attribute("time") =
-        fmt::format("{:.3f}", static_cast<double>(result.duration) / 1e9).c_str();
-    if (result.verdict != kPassed) {
-      pugi::xml_node failure = test.append_child(result.verdict == kFailed ? "failure" : "error");
-      failure.append_attribute("message") = printable(result.problems.front()).c_str();
-      failure.text() = printable_lines(fmt::to_string(fmt::join(result.problems, "\n"))).c_str();
-    }
-  }
-  std::ostringstream xml;
-  document.save(xml, "  ");
-  return xml.str();
 }
 
 }  // namespace mrscope

@@ -23,8 +23,14 @@ struct CheckResult {
 /// The files named, and the .toml files anywhere in the folders named. Finding none is a Refusal.
 std::vector<fs::path> find_scenarios(std::span<const std::string> paths);
 
+struct Submissions {
+  std::vector<fs::path> files;
+  /// About what was passed over, so that no student goes unnoticed.
+  std::vector<std::string> notes;
+};
+
 /// The same for .py files.
-std::vector<fs::path> find_submissions(std::span<const std::string> paths);
+Submissions find_submissions(std::span<const std::string> paths);
 
 using Problems = std::vector<std::string>;
 
@@ -47,5 +53,7 @@ struct CheckOptions {
 CheckResult check_scenario(const fs::path& path, const CheckOptions& options = {});
 
 std::string junit_xml(std::span<const CheckResult> results);
+/// A line for each submission, with how many of its checks it has passed.
+std::string marks_table(std::span<const CheckResult> results);
 
 }  // namespace mrscope

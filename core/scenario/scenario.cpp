@@ -122,6 +122,12 @@ class ScenarioReader : TomlReader {
     return path.contains("://") ? path : (file_path().parent_path() / path).string();
   }
 
+  std::string job_named(const std::string& job) const {
+    return is_python_job(job)                          ? beside_file(job)
+           : is_user_code(job) || job == kSimulatedJob ? job
+                                                       : find_job(job).name;
+  }
+
   void read_key(std::string_view key, const toml::node& node) {
     Settings& settings = scenario_.settings;
     if (key == "title") {
@@ -129,10 +135,7 @@ class ScenarioReader : TomlReader {
     } else if (key == "about") {
       scenario_.about = in_english(key, node);
     } else if (key == "job") {
-      const std::string job = scalar(key, node);
-      settings.job = is_python_job(job)                          ? beside_file(job)
-                     : is_user_code(job) || job == kSimulatedJob ? job
-                                                                 : find_job(job).name;
+      settings.job = job_named(scalar(key, node));
     } else if (key == "input") {
       read_inputs(node);
     } else if (key == "then") {
@@ -310,6 +313,10 @@ class ScenarioReader : TomlReader {
       });
     } else if (key == "lines") {
       expect.lines = list(key, node, scalar);
+    } else if (key == "lines_in_any_order") {
+      expect.lines_in_any_order = list(key, node, scalar);
+    } else if (key == "same_as") {
+      expect.same_as = job_named(scalar(key, node));
     } else if (key == "maps") {
       expect.maps = number(key, node);
     } else if (key == "reducers") {
@@ -343,9 +350,9 @@ class ScenarioReader : TomlReader {
         expect.failure = node.is_boolean() ? "" : scalar(key, node);
       }
     } else {
-      refuse_unknown(key,
-                     {"output", "counters", "lines", "maps", "reducers", "spills", "spills_per_map",
-                      "rows", "regions", "cells", "rounds", "seconds", "failure"});
+      refuse_unknown(key, {"output", "counters", "lines", "lines_in_any_order", "same_as", "maps",
+                           "reducers", "spills", "spills_per_map", "rows", "regions", "cells",
+                           "rounds", "seconds", "failure"});
     }
   }
 

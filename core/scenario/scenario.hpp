@@ -17,6 +17,10 @@ struct Expectations {
   std::map<std::string, std::string> output;
   /// All lines of all part files, in order.
   std::optional<std::vector<std::string>> lines;
+  /// The same as an Answer: in any order, and with floating-point numbers rounded either way.
+  std::optional<std::vector<std::string>> lines_in_any_order;
+  /// A job whose Answer on the same input is the right one.
+  std::optional<std::string> same_as;
   std::map<std::string, std::int64_t> counters;
   std::optional<std::int64_t> maps;
   std::optional<std::int64_t> reducers;

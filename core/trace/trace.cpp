@@ -95,7 +95,11 @@ fs::path trace_file(const fs::path& path) {
   if (fs::is_directory(path / "runs") && !fs::is_empty(path / "runs")) {
     return list_folder(path / "runs").back() / kTraceFileName;  // a store's latest run
   }
-  return fs::is_directory(path) ? path / kTraceFileName : path;
+  fs::path folder = path;
+  for (int round = 1; fs::is_directory(path / fmt::format("round-{}", round)); ++round) {
+    folder = path / fmt::format("round-{}", round);  // a pipeline's last
+  }
+  return fs::is_directory(path) ? folder / kTraceFileName : path;
 }
 
 Trace::Trace(const fs::path& path) : chunks_(trace_file(path)) {
