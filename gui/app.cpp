@@ -57,7 +57,7 @@ bool App::needs_frames() const {
 bool App::is_busy() const {
   return session.is_busy() || exporting_.is_busy() || screenshot_ || !pending_.empty() ||
          !deferred_.empty() || (dialog_ && dialog_->needs_frames) || starting_ ||
-         (teaching_ && teaching_->player.is_busy());
+         (teaching_ && (teaching_->player.is_busy() || teaching_->watch.has_changed()));
 }
 
 void App::frame(double seconds) {
@@ -133,6 +133,8 @@ void App::draw_run(Scene& scene, const Act& act) {
   if (teaching_) {
     scene.ui.landmarks.emplace();
     scene.motion = teaching_->player.motion().value_or(scene.motion);
+    scene.hides_partitions =
+        scene.step.stage <= Stage::kMap && teaching_->player.will_ask_for_reducer();
   }
   if (shows_only_view) {
     area = area.inset(12, 12);
@@ -141,7 +143,7 @@ void App::draw_run(Scene& scene, const Act& act) {
     draw_transport(scene, area.take_bottom(60));
     area = area.inset(16, 11);
     if (teaching_) {
-      teaching_->panel.draw(scene, area.take_bottom(LessonPanel::kHeight, 11), act);
+      teaching_->panel.draw(scene, area.take_bottom(teaching_->panel.height(), 11), act);
     } else {
       draw_narration(scene, area.take_bottom(74, 11), act);
     }

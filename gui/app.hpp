@@ -56,7 +56,7 @@ class App {
   Preferences preferences;
   Canvas::Memory memory;
   bool wants_to_quit = false;
-  /// For a handout's pictures: the view fills the window.
+  /// For a handout or a slide: the view fills the window.
   bool shows_only_view = false;
 
  private:
@@ -68,8 +68,12 @@ class App {
     LessonPlayer player;
     LessonPanel panel;
     Stopwatch since_start;
+    /// Of a lesson that is not of the course: its own file, and its jobs'.
+    std::vector<fs::path> files;
+    CodeWatch watch;
   };
 
+  void reload_lesson();
   void leave_lesson();
   bool take_opening(const std::vector<std::string>& paths);
   void update_lesson(double seconds);

@@ -1,6 +1,7 @@
 // The half of App that goes between the gallery, lessons and the sandbox.
 #include <ranges>
 
+#include "core/base/error.hpp"
 #include "gui/app.hpp"
 #include "gui/boards/board.hpp"
 #include "gui/panels/top_bar.hpp"
@@ -36,7 +37,9 @@ void App::start_lesson(const CourseEntry& entry, std::optional<std::size_t> stop
   }
 }
 
-void App::start_lesson(Lesson lesson, std::size_t stop) {
+void App::start_lesson(Lesson lesson, std::size_t stop) try {
+  std::vector<fs::path> files = lesson.hold_sources();
+  files.push_back(lesson.path);
   Scenario code;
   for (const Scenario* setup : lesson.scenarios()) {
     if (runs_user_code(*setup) && !setup->trusted) {
@@ -46,6 +49,7 @@ void App::start_lesson(Lesson lesson, std::size_t stop) {
   if (code.then.empty()) {
     lesson.trust();  // it brings no code, so any that it gets is the user's own
     starting_ = std::make_unique<Teaching>(std::move(lesson), session, stop, std::nullopt);
+    starting_->watch.watch_files(starting_->files = files);
     return;
   }
   dialog_ = make_consent_dialog(code, [this, lesson, stop](bool agrees) mutable {
@@ -54,6 +58,25 @@ void App::start_lesson(Lesson lesson, std::size_t stop) {
       start_lesson(lesson, stop);
     }
   });
+} catch (const Error& problem) {
+  session.error = problem.what();
+}
+
+/// At the same stop. Who has agreed to its code is not asked again at each save.
+void App::reload_lesson() try {
+  teaching_->watch.watch_files(teaching_->files);
+  const Lesson& old = teaching_->player.lesson();
+  std::optional<Lesson> lesson = load_lesson(old.path);
+  if (!lesson) {
+    throw Refusal("{} has no [[stop]] any more", old.path.native());
+  }
+  if (std::ranges::any_of(old.variants, runs_user_code, &Lesson::Variant::scenario)) {
+    lesson->trust();
+  }
+  session.error.clear();
+  start_lesson(std::move(*lesson), teaching_->player.stop());
+} catch (const Error& problem) {
+  session.error = problem.what();
 }
 
 void App::leave_lesson() {
@@ -113,6 +136,9 @@ void App::update_lesson(double seconds) {
   if (!teaching_) {
     return;
   }
+  if (teaching_->watch.has_changed()) {
+    reload_lesson();
+  }
   LessonPlayer& player = teaching_->player;
   player.update(seconds, preferences.language, view_name());
   teaching_->panel.advance(seconds);
@@ -141,7 +167,7 @@ void App::update_lesson(double seconds) {
 
 void App::go_on_in_lesson() {
   LessonPlayer& player = teaching_->player;
-  if (!player.is_last_stop() || player.open_question() != nullptr) {
+  if (!player.is_last_stop() || player.open_question() != nullptr || player.offers_solution()) {
     player.next();
   } else if (teaching_->following) {
     start_lesson(*teaching_->following);

@@ -3,6 +3,7 @@
 #include <CLI/CLI.hpp>
 
 #include "core/base/error.hpp"
+#include "core/base/installation.hpp"
 #include "core/base/text.hpp"
 #include "core/engine/run_job.hpp"
 
@@ -13,6 +14,14 @@ struct Exit : std::exception {
   explicit Exit(ExitStatus status) : status(status) {}
   ExitStatus status;
 };
+
+/// The manual names samples as they lie in the source. An installed copy has them in share/mrscope.
+std::string found_among_samples(const std::string& word) {
+  std::error_code unreachable;
+  const bool is_sample = word.starts_with("scenarios/") && !fs::exists("scenarios", unreachable) &&
+                         fs::exists(shared_file(word), unreachable);
+  return is_sample ? shared_file(word).native() : word;
+}
 
 void check_stdout(bool is_written) {
   if (!is_written) {
@@ -239,7 +248,7 @@ int run_command_line(int argc, const char* const* argv,
     }
     std::vector<std::string> last_first;
     for (int at = argc - 1; at > 0; --at) {
-      last_first.push_back(as_one_word(argv[at]));
+      last_first.push_back(as_one_word(found_among_samples(argv[at])));
     }
     app.parse(last_first);
     return kExitDone;

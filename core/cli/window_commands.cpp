@@ -59,6 +59,7 @@ void add_window_commands(Command mrscope, const WindowAction& view, const Window
                   "scenario, a job or a text file (default: the gallery of lessons)");
   window.repeated("IN", "", "After a job or a text file, files and folders to run on",
                   [=](const std::string& path) { arguments->inputs.push_back(path); });
+  window.optional("--encoding", "NAME", arguments->encoding, "Of those files, if it is not UTF-8");
   add_picture_flags(window, *arguments);
   window.action([=] { return view(*arguments); });
 
@@ -72,6 +73,7 @@ void add_window_commands(Command mrscope, const WindowAction& view, const Window
                    "A .png of one step, a .gif or .mp4 of the whole run or of the stage in --step, "
                    "or a lesson's handout as .html (default for a lesson: NAME.html)");
   add_picture_flags(picture, *arguments);
+  picture.flag("--bare", arguments->bare, "Draw the view alone, with no controls and no narration");
   picture.optional("--speed", "FACTOR", arguments->speed, "How fast a video plays (default: 2)");
   picture.action([=] { return render(*arguments); });
 }

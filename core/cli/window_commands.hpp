@@ -23,9 +23,11 @@ struct WindowArguments {
   bool java = false;
   // Only for `view`:
   std::vector<std::string> inputs;
+  std::string encoding;
   // Only for `render`:
   std::string output;
   std::string speed;
+  bool bare = false;
 };
 
 using WindowAction = std::function<ExitStatus(const WindowArguments&)>;

@@ -1,10 +1,9 @@
 #include "core/lesson/course.hpp"
 
+#include "core/base/error.hpp"
 #include "core/base/folder.hpp"
 #include "core/base/installation.hpp"
 #include "core/base/numbers.hpp"
-#include "core/external/load_job.hpp"
-#include "core/input/encoding.hpp"
 
 namespace mrscope {
 
@@ -39,16 +38,7 @@ Lesson load_from_course(const CourseEntry& entry) {
     throw Refusal("{} has no [[stop]], so it is no lesson", entry.path.native());
   }
   lesson->trust();
-  // In memory, so that a student's edit never changes the course's own file.
-  const auto hold_source = [](Scenario& job) {
-    if (is_python_job(job.settings.job)) {
-      job.job_source = read_text_file(job.settings.job);
-    }
-  };
-  for (Scenario* scenario : lesson->scenarios()) {
-    hold_source(*scenario);
-    std::ranges::for_each(scenario->then, hold_source);
-  }
+  lesson->hold_sources();
   return *lesson;
 }
 

@@ -1,5 +1,8 @@
 #include "core/lesson/lesson.hpp"
 
+#include "core/external/load_job.hpp"
+#include "core/input/encoding.hpp"
+
 namespace mrscope {
 
 std::span<const PictureKind> picture_kinds() {
@@ -46,6 +49,21 @@ void Lesson::trust() {
   for (Scenario* scenario : scenarios()) {
     scenario->trusted = true;
   }
+}
+
+std::vector<fs::path> Lesson::hold_sources() {
+  std::vector<fs::path> files;
+  const auto hold = [&](Scenario& job) {
+    if (is_python_job(job.settings.job)) {
+      job.job_source = job.job_source ? *job.job_source : read_text_file(job.settings.job);
+      files.emplace_back(job.settings.job);
+    }
+  };
+  for (Scenario* scenario : scenarios()) {
+    hold(*scenario);
+    std::ranges::for_each(scenario->then, hold);
+  }
+  return files;
 }
 
 std::vector<Scenario> carry_change(std::vector<Scenario> setups, std::size_t changed,

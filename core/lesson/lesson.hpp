@@ -104,6 +104,8 @@ struct Lesson {
   std::vector<Scenario*> scenarios();
   /// Agrees to the code that they run.
   void trust();
+  /// Reads its job files into memory, so that an edit in class never changes them. Returns them.
+  std::vector<fs::path> hold_sources();
 };
 
 /// Nothing for a scenario without stops. A mistake in the file is a Refusal with its line.

@@ -66,6 +66,22 @@ std::string faults_text(const event::Job& job, const Words& words) {
   return text.empty() ? "–" : std::string(trimmed(text));
 }
 
+/// The properties in which two runs of one job differ, but for where its files lay.
+std::vector<Comparison::Setting> differing_properties(const event::Job& pinned,
+                                                      const event::Job& current) {
+  std::map<std::string_view, Comparison::Setting> all;
+  for (const auto& [job, side] : {std::pair(&pinned, &Comparison::Setting::pinned),
+                                  std::pair(&current, &Comparison::Setting::current)}) {
+    for (const auto& [name, value] : job->settings) {
+      if (pinned.name == current.name && name.contains('.') && !name.starts_with("mrscope.job.")) {
+        all.try_emplace(name, printable(name), "–", "–").first->second.*side = printable(value);
+      }
+    }
+  }
+  std::erase_if(all, [](const auto& each) { return each.second.pinned == each.second.current; });
+  return {std::from_range, all | std::views::values};
+}
+
 /// Those that either run has any of.
 std::vector<Comparison::Figure> attempt_figures(const Replay& pinned, const Replay& current,
                                                 const Words& words) {
@@ -117,6 +133,7 @@ Comparison::Comparison(const Replay& pinned, const Replay& current, const Words&
     setting("setting.faults", [&](const Replay& run) { return faults_text(run.job(), words); });
     counters.append_range(attempt_figures(pinned, current, words));
   }
+  settings.insert_range(settings.begin(), differing_properties(pinned.job(), current.job()));
   const Counters before = event::counters_of(pinned.trace().end().counters);
   const Counters after = event::counters_of(current.trace().end().counters);
   for (const CounterInfo& info : kCounters) {

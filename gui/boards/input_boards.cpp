@@ -68,10 +68,12 @@ class CodeBoard final : public Board {
     }
     ui.fill(area, scene.theme.background, 6);
     area = area.inset(12, 8);
-    const Ink ink = ui.code().sized(columns().size() == 1 ? 17.5F : 14);
+    const std::string_view source = replay(column).job().source;
+    const float fitting = (area.h * share(1, std::ranges::count(source, '\n') + 1)) - 3;
+    const Ink ink =
+        ui.code().sized(std::clamp(std::floor(fitting), 12.0F, columns().size() == 1 ? 17.5F : 14));
     const auto rows =
-        listing.source.of(replay(column).job().source, "",
-                          static_cast<std::size_t>((area.w - 12) / ui.width("m", ink)));
+        listing.source.of(source, "", static_cast<std::size_t>((area.w - 12) / ui.width("m", ink)));
     const float height =
         std::clamp(area.h * share(1, rows.size()), ink.size + 3, ink.size + 9) - 0.01F;
     scrolling_rows(

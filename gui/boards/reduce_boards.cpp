@@ -128,12 +128,19 @@ class GroupsBoard final : public Board {
     const float pitch =
         std::clamp((row.w - (kBetweenCalls * static_cast<float>(calls))) * share(1, all.size()),
                    std::min(wanted, 64.0F), std::max(wanted * 1.3F, 110.0F));
+    const bool is_cut =
+        (pitch * static_cast<float>(all.size())) + (kBetweenCalls * static_cast<float>(calls)) >
+        row.w + kBetweenCalls;
+    const Rect rest = row.take_right(is_cut ? 110 : 0);
+    std::int64_t shown = 0;
     for (std::int64_t index = 0; index < calls && row.w >= pitch; ++index) {
       Records values = records.at(event::Place::kReduceInput, index);
       values = values.first(std::min(values.size(), static_cast<std::size_t>(row.w / pitch)));
+      shown += std::ssize(values);
       Rect group =
           row.take_left((pitch * static_cast<float>(values.size())) - 4, kBetweenCalls + 4);
-      Rect strip = group.take_top(std::min(group.h * 0.36F, pitch * 16 / wanted + 4), 4);
+      Rect strip =
+          group.take_top(std::min(group.h * 0.36F, std::max(22.0F, pitch * 16 / wanted + 4)), 4);
       for (const event::Record* record : values) {
         draw_chip(scene, strip.take_left(pitch - 4, 4), Chip::of(*record));
       }
@@ -148,6 +155,10 @@ class GroupsBoard final : public Board {
               ui.muted().sized(13).centered());
       ui.text(group.take_top(19), "→ " + call_result(scene, call, &records),
               ui.code().bold().sized(14).centered());
+    }
+    if (shown < std::ssize(all)) {
+      ui.text(Rect(rest).take_top(24), "+" + scene.words.count(std::ssize(all) - shown, "record"),
+              ui.label().right());
     }
   }
 

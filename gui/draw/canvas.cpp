@@ -1,8 +1,6 @@
 #include "gui/draw/canvas.hpp"
 
 #include <imgui.h>
-#include <imgui_internal.h>
-#include <imgui_stdlib.h>
 
 #include <numbers>
 #include <utility>
@@ -227,37 +225,6 @@ Pointer Canvas::control(Rect rect, const std::string& name) {
     memory.transcript->emplace_back(name, rect);
   }
   return state;
-}
-
-bool Canvas::text_box(const char* id, Rect rect, std::string& text, Ink ink, bool takes_focus) {
-  const float size = pixel_size(ink);
-  const bool is_tall = rect.h * scale_ > 3 * size;
-  ImGui::PushFont(fonts_[ink.font], size);
-  ImGui::PushStyleVar(ImGuiStyleVar_FramePadding,
-                      {8 * scale_, is_tall ? 8 * scale_ : ((rect.h * scale_) - size) / 2});
-  ImGui::SetCursorScreenPos(top_left(rect, scale_));
-  ImGui::SetNextItemWidth(rect.w * scale_);
-  if (takes_focus) {
-    ImGui::SetKeyboardFocusHere();
-  }
-  if (is_tall) {
-    // ImGui's own use of Esc is to undo all that was typed.
-    ImGui::SetKeyOwner(ImGuiKey_Escape, ImGui::GetID("dismiss"), ImGuiInputFlags_LockThisFrame);
-    ImGui::InputTextMultiline(id, &text, {rect.w * scale_, rect.h * scale_},
-                              ImGuiInputTextFlags_AllowTabInput);
-  } else {
-    ImGui::InputText(id, &text, ImGuiInputTextFlags_AutoSelectAll);
-  }
-  const bool entered =
-      (ImGui::IsItemActive() || ImGui::IsItemDeactivated()) &&
-      (!is_tall || ImGui::GetIO().KeyCtrl) &&
-      (ImGui::IsKeyPressed(ImGuiKey_Enter) || ImGui::IsKeyPressed(ImGuiKey_KeypadEnter));
-  ImGui::PopStyleVar();
-  ImGui::PopFont();
-  if (memory.transcript != nullptr) {
-    memory.transcript->emplace_back(id, rect);
-  }
-  return entered;
 }
 
 void Canvas::draw_tooltip() {

@@ -116,6 +116,8 @@ class Canvas {
 
   /// ImGui's own text box. True when Enter was pressed, which in a tall one takes Ctrl.
   bool text_box(const char* id, Rect rect, std::string& text, Ink ink, bool takes_focus = false);
+  /// A tall one with line numbers, which indents as Python needs.
+  bool code_box(const char* id, Rect rect, std::string& code, Ink ink, bool takes_focus);
 
   const Theme& theme;
   const Words& words;
@@ -123,6 +125,8 @@ class Canvas {
 
  private:
   float pixel_size(Ink ink) const;
+  bool edit_text(const char* id, Rect rect, std::string& text, Ink ink, bool takes_focus,
+                 bool indents);
   void draw_tooltip();
 
   const Fonts& fonts_;

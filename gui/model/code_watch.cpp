@@ -5,14 +5,22 @@
 namespace mrscope::gui {
 
 void CodeWatch::watch(const Scenario& setup) {
-  files_.clear();
+  std::vector<fs::path> files;
   const auto add = [&](const Scenario& job) {
     if (setup.trusted && is_python_job(job.settings.job) && !job.job_source) {
-      files_.emplace_back(job.settings.job, FileStamp::of(job.settings.job));
+      files.emplace_back(job.settings.job);
     }
   };
   add(setup);
   std::ranges::for_each(setup.then, add);
+  watch_files(files);
+}
+
+void CodeWatch::watch_files(std::span<const fs::path> files) {
+  files_.clear();
+  for (const fs::path& file : files) {
+    files_.emplace_back(file, FileStamp::of(file));
+  }
 }
 
 bool CodeWatch::has_changed() const {

@@ -4,11 +4,12 @@
 
 namespace mrscope::gui {
 
-/// Notices when a job's Python file is saved, from any editor.
+/// Notices when a job's Python file or a lesson is saved, from any editor.
 class CodeWatch {
  public:
   /// From now on, the files of this set-up. Code that may not run yet is not watched.
   void watch(const Scenario& setup);
+  void watch_files(std::span<const fs::path> files);
   bool has_changed() const;
 
  private:

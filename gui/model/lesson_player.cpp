@@ -192,7 +192,7 @@ void LessonPlayer::return_to_stop() { show_shot(false); }
 void LessonPlayer::go_to(std::size_t stop) {
   const bool is_next = stop == stop_ + 1;
   stop_ = std::min(stop, lesson_.stops.size() - 1);
-  is_answered_ = false;
+  is_answered_ = has_shown_solution_ = false;
   given_.reset();
   follows_ = true;
   work_out();
@@ -202,6 +202,8 @@ void LessonPlayer::go_to(std::size_t stop) {
 void LessonPlayer::next() {
   if (open_question() != nullptr) {
     answer(std::nullopt);
+  } else if (offers_solution()) {
+    show_solution();
   } else if (!is_last_stop()) {
     go_to(stop_ + 1);
   }
@@ -239,10 +241,22 @@ void LessonPlayer::undo_changes() {
   run_with(setups_of(lesson_));
 }
 
+bool LessonPlayer::will_ask_for_reducer() const {
+  return std::ranges::any_of(std::span(lesson_.stops).subspan(stop_ + (is_answered_ ? 1 : 0)),
+                             [](const Lesson::Stop& stop) {
+                               return stop.question &&
+                                      stop.question->kind == Lesson::Question::Kind::kReducer;
+                             });
+}
+
+bool LessonPlayer::offers_solution() const {
+  return told_ && lesson_.stops[stop_].solution && !told_->has_met_goal && !has_shown_solution_;
+}
+
 void LessonPlayer::show_solution() {
   const Lesson::Stop& written = lesson_.stops[stop_];
   if (written.solution) {
-    follows_ = true;
+    follows_ = has_shown_solution_ = true;
     run_with(carry_change(setups_of(lesson_), written.shot.run, written.solution->scenario));
   }
 }

@@ -57,6 +57,10 @@ class LessonPlayer {
   void look_at(std::size_t variant);
   bool is_changed() const { return setups_changed_; }
   void undo_changes();
+  /// Whether a question for a key's reducer is open, or still to come.
+  bool will_ask_for_reducer() const;
+  /// Whether this stop has a goal that is not met, and a solution that was not shown yet.
+  bool offers_solution() const;
   void show_solution();
 
  private:
@@ -92,6 +96,7 @@ class LessonPlayer {
 
   std::size_t stop_;
   bool is_answered_ = false;
+  bool has_shown_solution_ = false;
   std::optional<double> given_;
   std::map<std::size_t, bool> first_answers_;
   std::optional<Told> told_;

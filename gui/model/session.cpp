@@ -17,6 +17,20 @@ std::int64_t matching_step(const Story& from, std::int64_t step, const Story& to
   return step == 0 ? 0 : to.begin(stage) + std::llround(part * steps);
 }
 
+/// A fault strikes when its heartbeat is over, and who has just clicked should not wait for that.
+std::int64_t happenings_before_fault(const Replay& replay, std::int64_t happened) {
+  const std::span<const Happening> all = replay.happenings();
+  if (happened == 0 || happened > std::ssize(all)) {
+    return happened;
+  }
+  const std::int64_t heartbeat = replay.heartbeat_at(all[happened - 1].time);
+  return std::find_if(all.begin() + happened, all.end(),
+                      [&](const Happening& next) {
+                        return next.is_trouble() || replay.heartbeat_at(next.time) > heartbeat;
+                      }) -
+         all.begin();
+}
+
 }  // namespace
 
 Session::Session(const std::shared_ptr<const Run>& run) { take(run); }
@@ -163,8 +177,11 @@ void Session::show(const Made& made) {
   show_round(error.empty() ? index : rounds_.size() - 1);
   // Up to the fork, both runs have the same happenings.
   const Story& story = replay().story();
-  playhead.seek(is_fork ? story.number_of({}, StepKind::kCluster, happened - 1).value_or(0)
-                        : matching_step(before->replay.story(), step, story));
+  playhead.seek(
+      is_fork
+          ? story.number_of({}, StepKind::kCluster, happenings_before_fault(replay(), happened) - 1)
+                .value_or(0)
+          : matching_step(before->replay.story(), step, story));
   if (plays && !playhead.is_at_end()) {
     playhead.play();
   }

@@ -2,6 +2,8 @@
 // drawing.
 #pragma once
 
+#include <set>
+
 #include "core/job/faults.hpp"
 #include "core/replay/counters_at.hpp"
 #include "core/replay/lineage.hpp"
@@ -101,6 +103,8 @@ class Session {
   /// Set when a scenario has brought a second run, which is pinned now.
   bool has_new_variant = false;
   std::optional<Sweep> sweep;
+  /// The job files that the user has chosen so far.
+  std::set<std::string> own_jobs;
   /// Shown until it is dismissed or the next run succeeds.
   std::string error;
 

@@ -83,6 +83,9 @@ void Session::replace_job(const std::string& job) {
   const auto built_in = std::ranges::find(built_in_jobs(), job, &Job::name);
   fit_table_settings(built_in != built_in_jobs().end() ? *built_in : Job(), setup_.settings);
   setup_.trusted = true;
+  if (built_in == built_in_jobs().end()) {
+    own_jobs.insert(job);
+  }
   select_key(std::nullopt);
   forget_sweep();
 }

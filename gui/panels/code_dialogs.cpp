@@ -40,7 +40,7 @@ class CodeDialog final : public Dialog {
       return;
     }
     Rect foot = area.take_bottom(34, kGap);
-    const bool entered = ui.text_box("##code", area, *text_, ui.code().sized(14), is_new);
+    const bool entered = ui.code_box("##code", area, *text_, ui.code().sized(14), is_new);
     if (button(ui, foot.take_right(210, kGap), scene.words("code.run"), true) || entered) {
       save(scene);
     }

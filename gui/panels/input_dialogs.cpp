@@ -33,7 +33,7 @@ class InputDialog final : public Dialog {
     const bool entered =
         ui.text_box("##text", area, text_, ui.code().sized(15), is_new && files.empty());
     if (button(ui, foot.take_right(170), scene.words("input.run"), true) || entered) {
-      scene.session.use_text(text_);
+      files.empty() || !text_.empty() ? scene.session.use_text(text_) : read_again(scene);
       is_done = true;
     }
     if (button(ui, foot.take_left(150, 8), scene.words("input.choose"))) {
@@ -46,11 +46,13 @@ class InputDialog final : public Dialog {
   }
 
  private:
+  void read_again(Scene& scene) const { scene.session.set("encoding", trimmed(encoding_)); }
+
   void draw_files(Scene& scene, Rect row, const std::vector<std::string>& files) {
     Canvas& ui = scene.ui;
     const bool clicked = button(ui, row.take_right(110, 8), scene.words("input.read_again"));
     if (ui.text_box("##encoding", row.take_right(130, 8), encoding_, ui.label()) || clicked) {
-      scene.session.set("encoding", trimmed(encoding_));
+      read_again(scene);
       is_done = true;
     }
     row.take_right(

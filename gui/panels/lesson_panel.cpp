@@ -19,6 +19,17 @@ constexpr float kTextSize = 18;
 
 std::string letter_of(std::size_t choice) { return {static_cast<char>('A' + choice)}; }
 
+/// A comma groups thousands where three digits follow it. Elsewhere it is a decimal point.
+std::optional<double> typed_number(std::string typed) {
+  const std::size_t comma = typed.rfind(',');
+  if (comma != std::string::npos && !typed.starts_with('0') &&
+      std::min(typed.find('.'), typed.size()) == comma + 4) {
+    std::erase(typed, ',');
+  }
+  std::ranges::replace(typed, ',', '.');
+  return parse_number<double>(typed);
+}
+
 /// A button as wide as its words, off the right end of `row`.
 bool small_button(Scene& scene, Rect& row, std::string_view key) {
   const std::string label = scene.words(key);
@@ -56,7 +67,7 @@ void LessonPanel::take_keys(const Act& act) {
   }
   for (const ImWchar character : ImGui::GetIO().InputQueueCharacters) {
     if (takes_digits() && character < 0x80 && typed_.size() < kMostDigits &&
-        std::string_view("0123456789.-").contains(static_cast<char>(character))) {
+        std::string_view("0123456789.,-").contains(static_cast<char>(character))) {
       typed_ += static_cast<char>(character);
     }
   }
@@ -65,7 +76,7 @@ void LessonPanel::take_keys(const Act& act) {
   }
   if (ImGui::IsKeyPressed(ImGuiKey_Enter, false) ||
       ImGui::IsKeyPressed(ImGuiKey_KeypadEnter, false)) {
-    if (const std::optional<double> number = parse_number<double>(typed_)) {
+    if (const std::optional<double> number = typed_number(typed_)) {
       player_.answer(number);
     } else if (question == nullptr) {  // one Enter too many must not give an answer away
       act(Action::kForward);
@@ -79,6 +90,14 @@ void LessonPanel::take_keys(const Act& act) {
       return;
     }
   }
+}
+
+float LessonPanel::height() const {
+  const Told::Question* const question = player_.open_question();
+  const auto is_long = [&](const Prose& choice) {
+    return plain(choice).size() > (question->choices.size() > 3 ? 54U : 90U);
+  };
+  return question != nullptr && std::ranges::any_of(question->choices, is_long) ? 190 : 124;
 }
 
 void LessonPanel::advance(double seconds) {
@@ -195,15 +214,18 @@ void LessonPanel::draw_stop_marks(Scene& scene, Rect& head) {
 
 void LessonPanel::draw_buttons(Scene& scene, Rect area, const Act& act) {
   const bool asks = player_.open_question() != nullptr;
-  const std::string_view way_on = asks                     ? "lesson.reveal"
-                                  : player_.is_last_stop() ? std::string_view(last_words_)
-                                                           : "lesson.next";
-  if (button(scene.ui, area.take_top(46, 6), scene.words(way_on), !asks)) {
+  const std::string_view way_on = asks                        ? "lesson.reveal"
+                                  : player_.offers_solution() ? "lesson.solve"
+                                  : player_.is_last_stop()    ? std::string_view(last_words_)
+                                                              : "lesson.next";
+  if (button(scene.ui, area.take_top(46, 6), scene.words(way_on),
+             !asks && !player_.offers_solution())) {
     act(Action::kForward);
   }
   const bool is_first =
       player_.stop() == 0 && (asks || player_.told() == nullptr || !player_.told()->question);
-  if (button(scene.ui, area, scene.words(is_first ? "action.gallery" : "lesson.back"))) {
+  if (button(scene.ui, area.take_top(27),
+             scene.words(is_first ? "action.gallery" : "lesson.back"))) {
     act(is_first ? Action::kGallery : Action::kBack);
   }
 }
@@ -251,7 +273,7 @@ void LessonPanel::draw_number_box(Scene& scene, Rect area, const Told::Question&
     ui.text({row.x, row.bottom() + 2, row.w, 18},
             scene.words("lesson.within", {{"n", text_of(question.within)}}), ui.muted());
   }
-  const std::optional<double> number = parse_number<double>(typed_);
+  const std::optional<double> number = typed_number(typed_);
   if (button(ui, row.take_right(80, 8), scene.words("lesson.check"), number.has_value()) &&
       number) {
     answer_later(scene, *number);
@@ -305,7 +327,7 @@ void LessonPanel::draw_verdict(Scene& scene, Rect& area) {
                             !given     ? scene.theme.text
                             : is_right ? scene.theme.success
                                        : scene.theme.warning),
-                said, scene.ui.label().sized(15));
+                said, scene.ui.label().sized(plain(said).size() < 16 ? 24 : 17));
 }
 
 void LessonPanel::draw_trial(Scene& scene, Rect& area) {
@@ -319,10 +341,6 @@ void LessonPanel::draw_trial(Scene& scene, Rect& area) {
                               {{"right", std::ranges::count(answers | std::views::values, true)},
                                {"asked", std::ssize(answers)}}),
                   scene.ui.muted());
-  }
-  if (player_.lesson().stops[player_.stop()].solution && !is_done &&
-      button(scene.ui, card.take_bottom(23), scene.words("lesson.solve"))) {
-    scene.later.emplace_back([this] { player_.show_solution(); });
   }
 }
 

@@ -10,8 +10,6 @@ namespace mrscope::gui {
 
 class LessonPanel {
  public:
-  static constexpr float kHeight = 124;
-
   /// `number` is the lesson's in the course, or 0. `last_words` labels the button of its last stop.
   LessonPanel(LessonPlayer& player, std::int64_t number, std::string last_words)
       : player_(player), number_(number), last_words_(std::move(last_words)) {}
@@ -23,6 +21,8 @@ class LessonPanel {
   bool needs_frames() const { return light_ < 1 && player_.is_at_stop(); }
   void advance(double seconds);
 
+  /// More while long choices are offered.
+  float height() const;
   void draw(Scene& scene, Rect area, const Act& act);
   /// Over the view, after it is drawn: the evidence lit up, and the reducers that can be clicked.
   /// For a handout, nothing can be clicked and the rest is dimmed less.

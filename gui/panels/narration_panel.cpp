@@ -49,7 +49,12 @@ void draw_selection(Scene& scene, Rect area, const Act& act) {
     return;
   }
   if (const Lineage* const lineage = scene.session.lineage()) {
-    const auto [way, reason] = summarise(scene.replay, *lineage, scene.words);
+    auto [way, reason] = summarise(scene.replay, *lineage, scene.words);
+    // Left to itself, the line may break inside the call's quotes.
+    if (const std::size_t call = way.rfind("reduce(\"");
+        call != std::string::npos && ui.width(way, ui.label().bold()) > area.w) {
+      way.insert(call, "\n");
+    }
     area.take_top(
         std::min(area.h - 14, ui.paragraph(Rect(area).take_top(32), way, ui.label().bold())), 2);
     ui.paragraph(area, reason, ui.muted());

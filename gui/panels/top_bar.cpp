@@ -57,6 +57,12 @@ void draw_settings(Scene& scene, Rect& bar, const Act& act) {
                    each.name, scene.words.texts().contains(about) ? scene.words(about) : each.about,
                    [&session, &each] { session.choose_job(each.name); }, each.name == settings.job);
              }
+             for (const std::string& path : session.own_jobs) {
+               items.emplace_back(
+                   printable(fs::path(path).filename().native()),
+                   printable(fs::path(path).parent_path().filename().native()),
+                   [&session, path] { session.choose_job(path); }, path == settings.job);
+             }
              items.emplace_back(scene.words("code.choose"), scene.words("code.choose_about"),
                                 [act] { act(Action::kOpen); });
              return items;

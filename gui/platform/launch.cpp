@@ -31,7 +31,13 @@ std::shared_ptr<const Run> load_run(const fs::path& path, bool is_trusted,
   if (const auto entry = fs::exists(path) ? std::nullopt : find_in_course(path.native())) {
     return Run::make(load_from_course(*entry).variants.front().scenario, {.cancel = &cancel});
   }
-  if (kind_of_source(path) != SourceKind::kScenario) {
+  const SourceKind kind = kind_of_source(path);
+  if ((kind == SourceKind::kInput || kind == SourceKind::kJob) && fs::is_regular_file(path)) {
+    throw Refusal(
+        "{} is not an mrscope trace or scenario. Run a job with `mrscope run`, and give its OUT",
+        path.native());
+  }
+  if (kind != SourceKind::kScenario) {
     return Run::from_trace(path);
   }
   Scenario scenario = load_scenario(path);
@@ -99,6 +105,7 @@ void choose_look(App& app, const WindowArguments& arguments) {
     app.preferences.language = arguments.language;
   }
   app.session.shows_java = arguments.java;
+  app.shows_only_view = app.shows_only_view || arguments.bare;
 }
 
 bool has_run_flags(const WindowArguments& arguments) {

@@ -31,7 +31,7 @@ fs::path render_lesson(LessonSource source, const WindowArguments& arguments, bo
 
 PixelSize parse_pixel_size(const std::string& text, PixelSize by_default);
 
-/// Applies --theme, --language and --java.
+/// Applies --theme, --language, --java and --bare.
 void choose_look(App& app, const WindowArguments& arguments);
 /// Whether any flag says what to show of a run.
 bool has_run_flags(const WindowArguments& arguments);

@@ -195,6 +195,9 @@ ExitStatus view(const WindowArguments& arguments) {
     std::vector<std::string> paths = arguments.inputs;
     paths.insert(paths.begin(), source);
     app.session.open(paths);
+    if (!arguments.encoding.empty()) {
+      app.session.set("encoding", arguments.encoding);
+    }
   } else if (arguments.step.empty()) {
     app.session.playhead.play();
   }

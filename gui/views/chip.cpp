@@ -1,5 +1,7 @@
 #include "gui/views/chip.hpp"
 
+#include <ranges>
+
 #include "core/base/numbers.hpp"
 #include "core/base/text.hpp"
 #include "core/replay/phrases.hpp"
@@ -11,7 +13,11 @@ std::string visible_key(std::string_view key) {
   if (key.empty()) {
     return "\"\"";
   }
-  const std::string shown = printable(shortened(key, kLongest));
+  // The TABs in a key are those between a tuple's items, and \t would read as a part of the next.
+  const std::string shown =
+      shortened(key, kLongest) | std::views::split('\t') |
+      std::views::transform([](auto item) { return printable(std::string_view(item)); }) |
+      std::views::join_with(std::string_view(" · ")) | std::ranges::to<std::string>();
   return key.front() == ' ' || key.back() == ' ' ? fmt::format("\"{}\"", shown) : shown;
 }
 
@@ -68,7 +74,8 @@ void draw_chip(Scene& scene, Rect rect, const Chip& chip, float opacity) {
   Canvas& ui = scene.ui;
   const Theme& theme = scene.theme;
   const bool is_lit = scene.is_lit(chip.group);
-  const Color color = theme.partition(chip.destination);
+  const Color color =
+      is_lit ? scene.lit_color(chip.destination) : theme.partition(chip.destination);
   const Color surface = is_lit                                 ? color
                         : chip.partition == Chip::kNoPartition ? theme.raised
                                                                : theme.soft(color);

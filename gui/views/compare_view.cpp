@@ -43,7 +43,7 @@ void draw_pair(Scene& scene, Rect row, std::string_view label, std::string_view 
       row.take_right(width), current,
       (differs ? ink.bold().in(difference.empty() ? scene.theme.accent : scene.theme.text) : ink)
           .right());
-  ui.text(row.take_right(width), pinned, ink.right());
+  row.take_right(ui.text(Rect(row).take_right(width), pinned, ink.right()), 6);
   ui.text(row, label, ink);
 }
 

@@ -109,7 +109,7 @@ void mark_if_lit(Scene& scene, const FlowRow& row, const RowTotals& totals,
     const auto* const emitted =
         scene.session.lineage()->maps.front().records.at(event::Place::kEmitted).front();
     for (const Rect& card : cards) {
-      scene.ui.outline(card, scene.theme.partition(emitted->partition), 5, 1.2F);
+      scene.ui.outline(card, scene.lit_color(emitted->partition), 5, 1.2F);
     }
   }
 }

@@ -48,21 +48,46 @@ std::vector<Word> find_words(std::string_view line, Records records, std::size_t
   return words;
 }
 
-/// Returns where `focus`, a record of this line, stands in it.
-Rect draw_line(Scene& scene, Rect rect, const event::Line& line, Records records,
-               const event::Record* focus, bool is_read) {
+constexpr float kWrappedPitch = 15;
+constexpr float kSmallestLetters = 12;
+
+/// The bytes of a line that one row shows.
+struct Piece {
+  std::size_t from = 0;
+  std::size_t end = 0;
+};
+
+/// Cut between words. The last piece has all the rest.
+std::vector<Piece> wrap(std::string_view line, std::size_t letters, std::size_t most_rows) {
+  std::vector<Piece> pieces{{std::min(line.find_first_not_of(' '), line.size()), line.size()}};
+  while (pieces.size() < most_rows && line.size() - pieces.back().from > letters) {
+    const std::size_t space = line.find_last_of(" \t", pieces.back().from + letters);
+    if (space == std::string::npos || space <= pieces.back().from) {
+      break;
+    }
+    pieces.back().end = space;
+    pieces.push_back({space + 1, line.size()});
+  }
+  return pieces;
+}
+
+/// Returns where `focus`, a record of this line, stands in this piece of it, if it does.
+std::optional<Rect> draw_piece(Scene& scene, Rect rect, const event::Line& line, Piece piece,
+                               Records records, const event::Record* focus, bool is_read) {
   Canvas& ui = scene.ui;
-  const Ink ink = ui.code().sized(std::clamp(rect.h * 0.68F, 12.0F, 16.0F));
+  const Ink ink = ui.code().sized(std::clamp(rect.h * 0.68F, kSmallestLetters, 16.0F));
   // A word far along its line is brought into sight.
   const auto letters = static_cast<std::int64_t>(rect.w / ui.width("m", ink));
+  const std::int64_t column =
+      focus != nullptr ? focus->column - static_cast<std::int64_t>(piece.from) : 0;
   const bool is_shifted =
-      focus != nullptr && focus->column + std::ssize(focus->key) > letters - 1 && focus->column > 4;
+      piece.end == line.text.size() && column > 4 && column + std::ssize(focus->key) > letters - 1;
   const std::size_t from =
       is_shifted
           ? character_start(line.text, std::min<std::size_t>(focus->column - 4, line.text.size()))
-          : std::min(line.text.find_first_not_of(' '), line.text.size());
-  const std::string_view text =
-      line.text.substr(from, character_start(line.text.substr(from), kLongestShown));
+          : piece.from;
+  const std::string_view rest = line.text.substr(from, piece.end - from);
+  const std::string_view text = rest.substr(0, character_start(rest, kLongestShown));
   const auto shown = [&](std::size_t bytes) {
     return (is_shifted ? "…" : "") + printable(text.substr(0, bytes));
   };
@@ -71,9 +96,15 @@ Rect draw_line(Scene& scene, Rect rect, const event::Line& line, Records records
                                                         : scene.theme.muted;
   ui.text(rect, shown(text.size()), ink.in(color));
 
-  Rect focus_rect = rect;
+  std::optional<Rect> focus_rect;
   bool has_lit_word = false;
   for (const Word& word : find_words(line.text, records, from, is_shifted)) {
+    const bool is_elsewhere =
+        word.start > piece.end || (word.start < piece.from && word.start + word.size <= piece.from);
+    if (is_elsewhere) {
+      has_lit_word = has_lit_word || scene.is_lit(word.record->group_key());
+      continue;
+    }
     const std::size_t start = word.start - std::min(word.start, from);
     Rect box = rect;
     box.take_left(ui.width(shown(start), ink));
@@ -84,7 +115,7 @@ Rect draw_line(Scene& scene, Rect rect, const event::Line& line, Records records
     box.w = std::min(box.w, ui.width(spelt, ink));
     const Rect around = box.inset(-2.5F, 0);
     if (scene.is_lit(word.record->group_key())) {
-      ui.fill(around, scene.theme.partition(word.record->partition), 4);
+      ui.fill(around, scene.lit_color(word.record->partition), 4);
       ui.outline(around, scene.theme.text, 4, 1.2F);
       ui.text(box, spelt, ink.in(scene.theme.on_colour));
       has_lit_word = true;
@@ -96,7 +127,7 @@ Rect draw_line(Scene& scene, Rect rect, const event::Line& line, Records records
   }
   // A key that the job made up, or that stands past the card's edge, still came from this line.
   if (!has_lit_word && focus != nullptr && scene.is_lit(focus->group_key())) {
-    ui.outline(rect.inset(-2.5F, 0), scene.theme.partition(focus->partition), 4, 1.5F);
+    ui.outline(rect.inset(-2.5F, 0), scene.lit_color(focus->partition), 4, 1.5F);
   }
   if (!line.rejected.empty() && ui.pointer(rect).hovered) {
     ui.tooltip(printable(line.rejected));
@@ -140,20 +171,35 @@ Rect draw_input_lines(Scene& scene, TaskId map, Rect body) {
   const float gutter_width =
       ui.width(fmt::to_string(std::max<std::int64_t>(lines[page.end - 1].offset, 10)), gutter);
 
+  // Where the card has room to spare, lines that would be cut get several rows each.
+  const auto letters = static_cast<std::size_t>(std::max(0.0F, body.w - gutter_width - 9) /
+                                                ui.width("m", ui.code().sized(kSmallestLetters)));
+  const auto rows_each =
+      static_cast<std::size_t>(std::max(0.0F, body.h) / kWrappedPitch) / lines.size();
+  const bool wraps = rows_each > 1 && std::ranges::any_of(lines, [&](const event::Line& line) {
+                       return line.text.size() > letters;
+                     });
+
   Rect source = body;
   for (std::int64_t index = page.first; index < page.end; ++index) {
     const event::Line& line = lines[index];
-    Rect rect = page.slot(index);
+    const std::vector<Piece> pieces = wrap(line.text, letters, wraps ? rows_each : 1);
+    const auto rows = static_cast<float>(pieces.size());
+    Rect rect = wraps ? body.take_top(kWrappedPitch * rows) : page.slot(index);
+    const float pitch = rect.h / rows;
     const bool is_current = index == read - 1 && (is_emitting || scene.is(StepKind::kLine, map));
     if (is_current) {
       ui.fill(rect.inset(-5, -1), scene.theme.raised, 5);
     }
-    ui.text(rect.take_left(gutter_width, 9), fmt::to_string(line.offset), gutter);
-    const Rect word =
-        draw_line(scene, rect, line, records->at(event::Place::kEmitted, line.line),
-                  focus != nullptr && focus->at == line.line ? focus : first_lit(scene, map, line),
-                  index < read);
-    source = is_current ? word : source;
+    ui.text(rect.take_left(gutter_width, 9).take_top(pitch), fmt::to_string(line.offset), gutter);
+    source = is_current ? Rect(rect).take_top(pitch) : source;
+    for (const Piece piece : pieces) {
+      const std::optional<Rect> word = draw_piece(
+          scene, rect.take_top(pitch), line, piece, records->at(event::Place::kEmitted, line.line),
+          focus != nullptr && focus->at == line.line ? focus : first_lit(scene, map, line),
+          index < read);
+      source = is_current ? word.value_or(source) : source;
+    }
   }
   return source;
 }

@@ -18,6 +18,24 @@ std::int64_t cursor_in(Records records, const event::Record* sought, std::int64_
   return found != records.end() && *found == sought ? found - records.begin() : otherwise;
 }
 
+/// Where the selected key first stands among what a reducer has fetched, if it does.
+std::optional<std::int64_t> sought_in_fetched(const Scene& scene, TaskId reducer,
+                                              std::int64_t fetches) {
+  const event::Record* const sought = sought_record(scene, reducer, Place::kReduceInput);
+  if (sought == nullptr) {
+    return std::nullopt;
+  }
+  for (const Lineage::InTask& map : scene.session.lineage()->maps) {
+    const Records segment = scene.replay.records(map.task)->map_output(reducer.index);
+    const auto found = std::ranges::find(segment, sought->group_key(), &event::Record::group_key);
+    if (map.task.index < fetches && found != segment.end()) {
+      return scene.replay.traffic(reducer.index, 0, map.task.index).records +
+             (found - segment.begin());
+    }
+  }
+  return std::nullopt;
+}
+
 PlacedChips place_fetched(Scene& scene, TaskId reducer, std::int64_t fetches, Rect body) {
   const Replay& replay = scene.replay;
   if (!replay.job().detailed) {
@@ -28,7 +46,9 @@ PlacedChips place_fetched(Scene& scene, TaskId reducer, std::int64_t fetches, Re
   };
   const Page page =
       turn_page(scene, body,
-                {records_before(fetches), records_before(INT64_MAX), records_before(fetches) - 1,
+                {records_before(fetches), records_before(INT64_MAX),
+                 sought_in_fetched(scene, reducer, fetches)
+                     .value_or(records_before(std::max<std::int64_t>(fetches - 1, 0))),
                  chip_width_for(replay.records(reducer)->at(Place::kReduceInput))});
   PlacedChips placed;
   for (std::int64_t index = page.first; index < page.end; ++index) {
@@ -129,12 +149,18 @@ PlacedChips place_sorted(Scene& scene, TaskId map, const Moment& moment, Rect bo
     }
     listed = partly_merged;
   }
-  if (scene.step.kind == StepKind::kFetch && !moment.time && scene.step.index == map.index) {
+  const bool is_fetched =
+      scene.step.kind == StepKind::kFetch && !moment.time && scene.step.index == map.index;
+  if (is_fetched) {
     cursor =
         std::ranges::lower_bound(listed, scene.step.task.index, {}, &event::Record::partition) -
         listed.begin();
-  } else if (partly_merged.empty() && !listed.empty()) {
-    cursor = cursor_in(listed, sought_record(scene, map, listed.front()->place), cursor);
+  }
+  if (partly_merged.empty() && !listed.empty()) {
+    const event::Record* const sought = sought_record(scene, map, listed.front()->place);
+    if (sought != nullptr && (!is_fetched || sought->partition == scene.step.task.index)) {
+      cursor = cursor_in(listed, sought, cursor);
+    }
   }
   const bool is_final = merged_partitions == scene.replay.job().reducers;
   const Page page =

@@ -98,7 +98,8 @@ std::optional<RibbonEnds> draw_ribbons(Scene& scene, Rect column, std::span<cons
   if (maps.empty() || reducers.empty()) {
     return std::nullopt;
   }
-  std::vector<Ribbon> ribbons = measure(scene, maps, reducers, lit);
+  std::vector<Ribbon> ribbons =
+      measure(scene, maps, reducers, scene.hides_partitions ? nullptr : lit);
   stack(ribbons, column, maps, reducers);
   const auto is_current = [&](const Ribbon& ribbon) {
     return !scene.moment.time && scene.step.kind == StepKind::kFetch &&

@@ -1,6 +1,7 @@
 // The whole job, left to right. A step's motion takes its records from where they lay before the
 // step to where they lie after it.
 #include "core/base/numbers.hpp"
+#include "core/replay/phrases.hpp"
 #include "gui/views/flow_cards.hpp"
 #include "gui/views/flow_lines.hpp"
 #include "gui/views/flow_records.hpp"
@@ -154,7 +155,31 @@ class FlowFrame {
           {chip.right() + 6, chip.y, card.right() - chip.right() - 10, chip.h}, "→ " + result,
           scene_.is_lit(held.chips[at].group) ? ink.bold() : ink.sized(12).in(scene_.theme.muted));
     }
+    if (held.are_calls && !held.chips.empty()) {
+      Rect below = card_body(scene_, card);
+      below.take_top(held.rects.back().bottom() - below.y, 6);
+      draw_cut_call(held, reducer, below);
+    }
     draw_output(output, reducer);
+  }
+
+  /// The values of the call that is lit up, where its chip is too narrow and the card has room.
+  void draw_cut_call(const PlacedChips& calls, TaskId reducer, Rect room) {
+    constexpr std::size_t kMostValues = 24;
+    const TaskRecords* const records = scene_.session.records(reducer, false);
+    const Ink ink = scene_.ui.code();
+    for (std::size_t at = 0; at < calls.chips.size() && records != nullptr && room.h > 30; ++at) {
+      const Chip& chip = calls.chips[at];
+      if (scene_.is_lit(chip.group) &&
+          scene_.ui.width(chip.key + chip.value, ink.sized(11.5F)) > calls.rects[at].w - 16) {
+        scene_.ui.paragraph(
+            room,
+            values_text(records->at(event::Place::kReduceInput, calls.tags[at]),
+                        scene_.trace.call(reducer.index, calls.tags[at]).values, kMostValues),
+            ink);
+        return;
+      }
+    }
   }
 
   void draw_chips(const PlacedChips& placed) {

@@ -99,6 +99,7 @@ class TableView final : public View {
           std::max<std::int64_t>(static_cast<std::int64_t>(area.h / kRowHeight), 1);
       first_[kRows] = std::clamp(first_[kRows], *wanted - in_sight + 1, *wanted);
     }
+    const std::vector<float> widths = column_widths();
     scrolling_rows(
         scene.ui, area, kRowHeight, std::ssize(rows_), first_[kRows],
         [&](std::int64_t at, Rect rect) {
@@ -111,9 +112,9 @@ class TableView final : public View {
           const bool changes_row =
               scene.ui.pointer(rect).clicked && std::exchange(row_, put.key) != put.key;
           draw_chip(scene, rect.take_left(rect.w * 0.52F, 8).inset(0, 1.5F),
-                    {visible_key(put.key), fmt::format("r{}", put.task.index), key,
+                    {visible_key(put.key), fmt::format("p{}", put.task.index), key,
                      has_arrived ? put.task.index : Chip::kNoPartition, put.task.index});
-          draw_values(scene, rect, put, has_arrived ? scene.theme.text : scene.theme.muted);
+          draw_values(scene, rect, put, widths, has_arrived ? scene.theme.text : scene.theme.muted);
           select_on_click(scene, rect, key);
           if (changes_row) {
             scene.select_key(key);
@@ -121,18 +122,31 @@ class TableView final : public View {
         });
   }
 
-  /// In columns, whose widths go by the lengths of their names.
-  static void draw_values(Scene& scene, Rect rect, const event::Record& put, Color color) {
-    const auto cells = cells_of(put);
-    std::size_t letters = 0;
-    for (const auto& [column, value] : cells) {
-      letters += column.size();
+  /// Of each column, in letters: what the first rows need, and a gap.
+  std::vector<float> column_widths() const {
+    constexpr std::size_t kLookedAt = 24;
+    std::vector<float> widths;
+    for (const TableRow& row : rows_ | std::views::take(kLookedAt)) {
+      const auto cells = cells_of(*row.put);
+      widths.resize(std::max(widths.size(), cells.size()));
+      for (std::size_t at = 0; at < cells.size(); ++at) {
+        widths[at] =
+            std::max(widths[at], std::min(static_cast<float>(cells[at].second.size()), 16.0F) + 1);
+      }
     }
-    const float width = rect.w;
-    for (const auto& [column, value] : cells) {
-      const Rect cell = rect.take_left(width * share(column.size(), letters));
-      scene.ui.text(cell, printable(shortened(value, 40)),
-                    scene.ui.code().sized(12).in(color).right());
+    return widths;
+  }
+
+  static void draw_values(Scene& scene, Rect rect, const event::Record& put,
+                          std::span<const float> widths, Color color) {
+    const float letter = share(rect.w, std::ranges::fold_left(widths, 0.0F, std::plus()));
+    const auto cells = cells_of(put);
+    for (const auto& [width, named] : std::views::zip(widths, cells)) {
+      const auto& [column, value] = named;
+      const Rect cell = rect.take_left(width * letter).inset(2, 0);
+      scene.ui.text(
+          cell, printable(shortened(value, 40)),
+          scene.ui.code().sized(std::clamp(letter / 0.62F, 10.5F, 12.0F)).in(color).right());
       if (scene.ui.pointer(cell).hovered) {
         scene.ui.tooltip(printable(column));
       }
@@ -160,7 +174,7 @@ class TableView final : public View {
   static void draw_key(Scene& scene, Rect rect, std::string_view key, std::int64_t reducer,
                        std::string_view remark) {
     draw_chip(scene, rect.take_left(rect.w * 0.52F, 8).inset(0, 1.5F),
-              {visible_key(key), fmt::format("r{}", reducer), std::string(key), reducer, reducer});
+              {visible_key(key), fmt::format("p{}", reducer), std::string(key), reducer, reducer});
     scene.ui.text(rect, remark, scene.ui.muted());
   }
 

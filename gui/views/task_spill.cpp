@@ -41,8 +41,13 @@ std::vector<Chip> sort_like(Records emitted, Records spilled) {
 /// What is in the buffer, where the spill's first column will have it.
 void draw_waiting(Scene& scene, Records waiting, Rect area) {
   Rect column = area.take_left(area.w * 0.26F, area.w * 0.11F);
-  scene.ui.text(column.take_top(16, 3), scene.words("inside.as_emitted"), scene.ui.muted());
+  Rect head = column.take_top(16, 3);
+  head.take_left(scene.ui.text(head, scene.words("inside.as_emitted"), scene.ui.muted()), 4);
   const auto rows = static_cast<std::size_t>(std::max(0.0F, column.h / kRow));
+  if (waiting.size() > rows) {
+    scene.ui.text(head, "+" + format_count(std::ssize(waiting.subspan(rows))),
+                  scene.ui.muted().right());
+  }
   for (const event::Record* record : waiting.last(std::min(waiting.size(), rows))) {
     const bool is_new = record == waiting.back() && scene.is(StepKind::kEmit, record->task);
     draw_chip(scene, column.take_top(kRow - 4, 4), Chip::of(*record),

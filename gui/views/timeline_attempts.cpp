@@ -26,6 +26,18 @@ std::string attempt_label(const event::Attempt& attempt, const Words& words) {
   return label;
 }
 
+/// For work that came to nothing. No colour would do: those mean partitions.
+void draw_hatching(Canvas& ui, Rect rect, Color color) {
+  constexpr int kApart = 8;
+  ui.clipped(rect, [&] {
+    for (int stroke = 0;
+         static_cast<float>(stroke * kApart) < std::min(rect.w + rect.h, ui.screen().w); ++stroke) {
+      const float x = std::max(rect.x, 0.0F) + static_cast<float>(stroke * kApart);
+      ui.line({x, rect.y}, {x - rect.h, rect.bottom()}, color, 1.5F);
+    }
+  });
+}
+
 }  // namespace
 
 Pointer TimelineLanes::draw_span(Scene& scene, const event::Timed& event, Rect tier, Color color,
@@ -106,7 +118,7 @@ void TimelineLanes::draw_attempt(Scene& scene, const event::Attempt& attempt, Re
   const Words& words = scene.words;
   const TaskId task = attempt.task;
   const Color color = attempt.outcome == event::Outcome::kFailed   ? scene.theme.error
-                      : attempt.outcome == event::Outcome::kKilled ? scene.theme.warning
+                      : attempt.outcome == event::Outcome::kKilled ? scene.theme.muted
                                                                    : task_color(scene.theme, task);
   const bool has_detail = lane.h >= kLowestWithDetail || !scene.trace.has_nodes();
   const bool has_phases = lane.h >= 12;
@@ -124,7 +136,8 @@ void TimelineLanes::draw_attempt(Scene& scene, const event::Attempt& attempt, Re
     scene.ui.outline(whole, scene.theme.accent, 3, 1.5F);
   }
   if (attempt.outcome != event::Outcome::kSucceeded && has_phases) {
-    scene.ui.fill({whole.right() - 4, whole.y, 3, whole.h}, color);
+    draw_hatching(scene.ui, whole, color.faded(0.22F));
+    scene.ui.fill({whole.right() - 4, whole.y, 3, whole.h}, scene.theme.error);
   }
   if (whole.w < 4 * kNarrowestEvent || !has_phases) {
     return;

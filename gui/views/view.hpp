@@ -17,6 +17,10 @@ struct Scene {
   bool is(StepKind kind, TaskId task) const { return !moment.time && step.is(kind, task); }
   bool is_running(TaskId task) const;
   bool is_lit(std::string_view group) const { return key == group; }
+  /// Of the key that is lit up, which is bound for this partition.
+  Color lit_color(std::int64_t partition) const {
+    return hides_partitions ? theme.muted : theme.partition(partition);
+  }
 
   /// After this frame, which may be drawn from the records of the key before.
   void select_key(std::optional<std::string> group);
@@ -33,6 +37,8 @@ struct Scene {
   float motion;
   /// The key that is lit up: the selected one, or else this step's.
   std::optional<std::string> key;
+  /// While a lesson has yet to ask where a key goes.
+  bool hides_partitions = false;
   /// Set by a view to have the window change to another.
   std::string go_to_view;
   /// What changes the run is done after the frame, which is drawn from this one to its end.

@@ -50,9 +50,9 @@ TEST_CASE("A right click kills a node, the run forks there, and Compare holds bo
   window.click("Kill node 1");
   CHECK(window.session.settings().kill == "1@6");
   CHECK(window.session.pinned == calm);
-  CHECK(window.session.step().index == happened + 1);  // it plays on from there
+  CHECK(window.session.step().index > happened);
   CHECK(window.session.playhead.is_playing());
-  step_until(window, "Node 1 dies");
+  CHECK_SAYS(window.text(), "Node 1 dies");
 
   window.click("Compare both futures");
   CHECK_SAYS(window.text(), "kill 1@6");

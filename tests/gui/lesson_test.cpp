@@ -144,7 +144,8 @@ TEST_CASE("A clicker takes a lecturer through every lesson, and all that is lit 
       }
       is_last = student.player().is_last_stop();
     }
-    student.click(words("lesson.solve"));
+    CHECK_SAYS(student.text(), words("lesson.solve"));
+    student.next();
     CHECK_SAYS(student.text(), words("lesson.done"));
   }
   student.next();
@@ -223,6 +224,47 @@ TEST_CASE("The sandbox is as it was left when a lesson is over") {
   student.click("Sandbox");
   CHECK(student.app.lesson() == nullptr);
   CHECK(student.session.replay().job().reducers == 4);
+}
+
+TEST_CASE("A lesson of one's own follows its files, and an edit in class leaves them alone") {
+  const Workspace space;
+  const std::string code = "def map(offset, line):\n    yield line, 1\n";
+  const fs::path job = space.write("job.py", code);
+  const auto write_lesson = [&](std::string_view say) {
+    return space.write(
+        "mine.toml",
+        fmt::format("job = 'job.py'\ntext = 'a'\n[[stop]]\nsay = 'One'\n[[stop]]\nsay = '{}'\n",
+                    say));
+  };
+  Student student;
+  student.session.open({write_lesson("Two")});
+  student.settle();
+  student.click("Run it");
+  student.next();
+  student.press(ImGuiKey_E);
+  student.type("# in class\n");
+  student.press(ImGuiMod_Ctrl | ImGuiKey_Enter);
+  student.arrive();
+  CHECK_SAYS(student.text(), "Undo my changes");
+  CHECK(read_file(job) == code);
+
+  write_lesson("{no_such_fact}");
+  student.arrive();
+  CHECK_SAYS(student.text(), "mine.toml:6");
+  write_lesson("It has {maps:map}");
+  student.arrive();
+  CHECK_SAYS(student.text(), "It has 1 map");
+  CHECK(student.session.error.empty());
+}
+
+TEST_CASE("A comma in an answer is a decimal point, unless it groups thousands") {
+  const auto [typed, said] = GENERATE(table<std::string, std::string>(
+      {{"2,5", "Not 2.5"}, {"2,500", "Not 2500"}, {"0,125", "Not 0.13"}}));
+  Student student("tour", 2);
+  student.type(typed);
+  student.press(ImGuiKey_Enter);
+  student.arrive();
+  CHECK_SAYS(student.text(), said + '\n');
 }
 
 TEST_CASE("A stranger's lesson runs none of its code before all of it is shown and agreed to") {

@@ -41,6 +41,22 @@ TEST_CASE("A job runs again when its file is saved, here or elsewhere, and shows
   CHECK(window.session.replay().trace().all<event::HeavyKey>().front().key == "lines");
 }
 
+TEST_CASE("The list of jobs keeps a job file, and Compare names a property that differs") {
+  const Workspace space;
+  Headless window(Run::make(gui::demo_scenario()));
+  window.session.open({space.write("lengths.py", kLengths)});
+  window.settle();
+  window.session.choose_job("wordcount");
+  window.settle();
+  window.click("wordcount");
+  window.click("lengths.py");
+  CHECK(window.session.replay().job().name == "lengths.py");
+  window.press(ImGuiKey_P);
+  window.session.set("mrscope.value.order", "1");
+  window.settle();
+  CHECK_SAYS(window.text(), "mrscope.value.order");
+}
+
 TEST_CASE("The editor does not write over a change from elsewhere unasked") {
   const Workspace space;
   const fs::path job = space.write("lengths.py", kLengths);
@@ -78,6 +94,24 @@ TEST_CASE("Closing the editor or the window warns once before it loses what was 
   window.press(ImGuiKey_Escape);
   CHECK_FALSE(window.text().contains("Save and run"));
   CHECK(read_file(job) == saved);
+}
+
+TEST_CASE("The editor indents as the file does") {
+  const Workspace space;
+  const std::string step = GENERATE("    ", "\t");
+  const std::string start = fmt::format("def map(offset, line):\n{}if line:", step);
+  const fs::path job = space.write("job.py", start);
+  Headless window(Run::make(gui::demo_scenario()));
+  window.session.open({job});
+  window.settle();
+  window.press(ImGuiKey_E);
+  window.press(ImGuiMod_Ctrl | ImGuiKey_End);
+  window.press(ImGuiKey_Enter);
+  window.type("yield line, 1");
+  window.press(ImGuiKey_Enter);
+  window.press(ImGuiKey_Tab);
+  window.press(ImGuiMod_Ctrl | ImGuiKey_Enter);
+  CHECK(read_file(job) == fmt::format("{0}\n{1}{1}yield line, 1\n{1}{1}{1}", start, step));
 }
 
 TEST_CASE("A job that is opened together with text files runs on them") {

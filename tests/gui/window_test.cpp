@@ -183,7 +183,7 @@ TEST_CASE("A picked file that is not UTF-8 says so, and opens with its encoding"
   window.click("Change input");
   window.click("##encoding");
   window.type("latin1");
-  window.press(ImGuiKey_Enter);
+  GENERATE(true, false) ? window.press(ImGuiKey_Enter) : window.click("Run it (Ctrl+Enter)");
   window.press(ImGuiKey_End);
   CHECK_SAYS(window.text(), "\ncafé\n");
 }

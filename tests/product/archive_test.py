@@ -36,6 +36,7 @@ class Copies(unittest.TestCase):
     def setUpClass(cls) -> None:
         cls.home = Path(cls.enterClassContext(tempfile.TemporaryDirectory())).resolve()
         run_page(SOURCE / "docs/install.md", BUILD, cls.home)
+        shutil.rmtree(cls.home / "scenarios")  # the copies must find their own
         cls.unpacked = next(cls.home.glob("mrscope-*/")).rename(cls.home / "my 课程, moved")
         cls.installed = (cls.home / "apps/mrscope").rename(cls.home / "installed, moved")
 
@@ -65,7 +66,7 @@ class Copies(unittest.TestCase):
         self.assertEqual(counts, "be\t2\nnot\t1\nor\t1\nto\t2\n")
 
     def test_a_table_load(self) -> None:
-        ratings = self.unpacked / "share/mrscope/scenarios/inputs/ratings.jsonl"
+        ratings = "scenarios/inputs/ratings.jsonl"
         self.use(self.unpacked, "run", "movie-bulkload", ratings, "movies", "--regions", "3")
         self.assertRegex(self.use(self.unpacked, "table", "count", "movies", "movie_22"), r"^20\b")
 
