@@ -36,7 +36,7 @@ void add_figure(Prose& prose, const Value& value, std::string_view form) {
   prose.emplace_back(form == "size" && is_whole ? format_size(whole)
                      : std::abs(whole) > 9999
                          ? format_count(whole)
-                         : printable(shortened(text_of(value), kLongestFigure)),
+                         : fields_text(shortened(text_of(value), kLongestFigure)),
                      Span::Style::kFigure);
   if (!form.empty() && form != "size") {
     const std::size_t slash = form.find('/');

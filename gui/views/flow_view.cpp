@@ -174,8 +174,9 @@ class FlowFrame {
           scene_.ui.width(chip.key + chip.value, ink.sized(11.5F)) > calls.rects[at].w - 16) {
         scene_.ui.paragraph(
             room,
-            values_text(records->at(event::Place::kReduceInput, calls.tags[at]),
-                        scene_.trace.call(reducer.index, calls.tags[at]).values, kMostValues),
+            chip.key + " " +
+                values_text(records->at(event::Place::kReduceInput, calls.tags[at]),
+                            scene_.trace.call(reducer.index, calls.tags[at]).values, kMostValues),
             ink);
         return;
       }

@@ -23,12 +23,12 @@ void draw_box(Scene& scene, Rect rect, std::string_view name, std::string_view r
 void draw_put(Scene& scene, Rect rect, const event::TableStep& put, float opacity) {
   if (put.puts == 1) {
     draw_chip(scene, rect,
-              {visible_key(put.row), fmt::format("r{}", put.task.index),
+              {visible_key(put.row), fmt::format("p{}", put.task.index),
                key_of_put(scene.replay, put).value_or(std::string(put.row)), put.task.index,
                put.task.index},
               opacity);
   } else {
-    draw_box(scene, rect, scene.words.count(put.puts, "put"), fmt::format("r{}", put.task.index),
+    draw_box(scene, rect, scene.words.count(put.puts, "put"), fmt::format("p{}", put.task.index),
              scene.theme.soft(scene.theme.partition(put.task.index)), opacity);
   }
 }
@@ -38,7 +38,7 @@ void draw_file(Scene& scene, Rect rect, const event::TableStep& file, bool is_cu
   const std::string name =
       scene.words(file.shared ? "table.file_part" : "table.file", {{"n", file.outputs.front()}});
   const std::string size = (file.shared ? "≈" : "") + format_size(file.bytes);
-  draw_box(scene, rect, is_load(file) ? fmt::format("{} · r{}", name, file.task.index) : name, size,
+  draw_box(scene, rect, is_load(file) ? fmt::format("{} · p{}", name, file.task.index) : name, size,
            is_load(file) ? scene.theme.soft(scene.theme.partition(file.task.index))
            : file.shared ? scene.theme.card
                          : scene.theme.raised,

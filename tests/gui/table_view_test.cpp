@@ -86,13 +86,13 @@ TEST_CASE("An HFile slides from its reducer into its region") {
   Headless window(Run::make(shipped("movie-bulkload")));
   window.click("Table");
   seek_before(window, TableAction::kLoad);
-  const float waiting = window.where("HFile 1 · r0").y;
+  const float waiting = window.where("HFile 1 · p0").y;
   window.press(ImGuiKey_PageDown);
   window.wait(0.5);
-  const float moving = window.where("HFile 1 · r0").y;
+  const float moving = window.where("HFile 1 · p0").y;
   window.wait(3);
   CHECK(moving > waiting + 10);
-  CHECK(moving < window.where("HFile 1 · r0").y - 10);
+  CHECK(moving < window.where("HFile 1 · p0").y - 10);
 }
 
 TEST_CASE("Each row of a shared key leads to its own line, and bad lines are listed") {
