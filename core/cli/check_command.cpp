@@ -62,7 +62,11 @@ ExitStatus check(const CheckArguments& arguments) {
       print(results.emplace_back(
           check_lesson_or_scenario(path, {&interrupted, submission, time_limit})));
       if (interrupted) {
-        print_note("error", "the check was interrupted");
+        results.pop_back();
+        print_result(submission.empty() ? "" : fmt::format("\n{}", marks_table(results)));
+        std::fflush(stdout);
+        print_note("error", fmt::format("the check was interrupted after {} of {} runs",
+                                        results.size(), submissions.size() * scenarios.size()));
         return kExitFailed;
       }
     }

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 
 MARSHAL_VERSION = 2
 CALLS_PACKED_TOGETHER = 64
+FINISHERS = ("finish_map", "finish_reduce")
 REPLY, EXIT = b"r", b"x"
 
 # The job's print() and input() must not touch the data, so that moves to descriptors of its own.
@@ -149,8 +150,9 @@ class Task:
 
     def pairs_returned(self, name: str, result: Any) -> Any:
         if result is None:
-            if name not in ("combine", "reduce", "finish_map") and "finish_map" in self.functions:
-                return ()  # a mapper that keeps all for the end of its split
+            finisher = "finish_reduce" if name == "reduce" else "finish_map"
+            if name not in ("combine", *FINISHERS) and finisher in self.functions:
+                return ()  # it keeps all for the end of its task
             raise Mistake(f"{name}() gave nothing. It must hand on pairs with yield")
         if not hasattr(result, "__iter__") or (isinstance(result, (tuple, str)) and result):
             raise Mistake(f"{name}() returned {result!r:.60}. Write: yield key, value")
@@ -159,7 +161,7 @@ class Task:
     def call(self, request: tuple[Any, ...], parts: list[bytes]) -> None:
         name, partitions, most, arguments = request
         function: Callable[..., Any] = self.functions.get(name, pass_on)
-        if name == "finish_map":
+        if name in FINISHERS:
             function = lambda *_: self.functions[name]()  # noqa: E731
         most += self.most_records
         for start in range(0, len(arguments), CALLS_PACKED_TOGETHER):
