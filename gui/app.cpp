@@ -247,7 +247,7 @@ void App::act(Action action) {
       dialog_ = make_input_dialog(session);
       break;
     case kEdit:
-      dialog_ = make_code_dialog(session);
+      dialog_ = make_code_dialog(session, !teaching_);
       break;
     case kOpen:
       dialog_ = make_file_dialog();

@@ -49,9 +49,11 @@ std::unique_ptr<View> make_board(const LessonPlayer& player, const Words& words)
   const std::vector<Lesson::Variant>& variants = player.lesson().variants;
   BoardColumns columns;
   for (const auto& [run, bars] : player.shot()->beside) {
+    const std::string& label = variants[run].label.in(words.language());
     columns.emplace_back(variants[run].name,
-                         variants.size() > 1 ? variants[run].label.in(words.language())
-                                             : words(fmt::format("board.{}", name)),
+                         variants.size() == 1     ? words(fmt::format("board.{}", name))
+                         : player.is_changed(run) ? words("lesson.changed", {{"label", label}})
+                                                  : label,
                          player.run_of(run), bars);
   }
   try {

@@ -236,6 +236,23 @@ void LessonPlayer::look_at(std::size_t variant) {
   session_.playhead.seek(INT64_MAX);
 }
 
+bool LessonPlayer::is_changed(std::size_t variant) const {
+  return !is_same_setup(setups_[variant], lesson_.variants[variant].scenario);
+}
+
+std::vector<std::string> LessonPlayer::changed_settings() const {
+  const Settings& before = lesson_.variants[shown_].scenario.settings;
+  const Settings& now = setups_[shown_].settings;
+  std::vector<std::string> changed;
+  for (const Option& option : options()) {
+    if (option.show && option.show(now) != option.show(before)) {
+      changed.push_back(fmt::format("{} = {}", option.names.front(),
+                                    fs::path(option.show(now)).filename().native()));
+    }
+  }
+  return changed;
+}
+
 void LessonPlayer::undo_changes() {
   follows_ = true;
   run_with(setups_of(lesson_));

@@ -56,6 +56,9 @@ class LessonPlayer {
   std::size_t shown_variant() const { return shown_; }
   void look_at(std::size_t variant);
   bool is_changed() const { return setups_changed_; }
+  bool is_changed(std::size_t variant) const;
+  /// The settings in which the shown run differs from the lesson's, as in "reducers = 5".
+  std::vector<std::string> changed_settings() const;
   void undo_changes();
   /// Whether a question for a key's reducer is open, or still to come.
   bool will_ask_for_reducer() const;

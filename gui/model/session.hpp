@@ -54,8 +54,8 @@ class Session {
   bool has_forked() const { return pinned != nullptr && pinned == forked_from_; }
   void choose_job(const std::string& job);
   void use_text(std::string text);
-  /// In place of source().
-  void use_source(std::string source);
+  /// In place of source(). With nothing, the job's file is read.
+  void use_source(std::optional<std::string> source);
   /// A trace, a scenario, or else a job, its input or both.
   void open(const std::vector<std::string>& paths);
   /// Hears first of what is to be opened, and returns true if it has seen to that itself.

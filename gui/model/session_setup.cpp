@@ -19,6 +19,7 @@ void Session::run_again() {
     error = "a job history holds no code and no input, so it cannot be run with other settings";
     return;
   }
+  setup_.trusted = setup_.trusted || (trusted_trace_ == run_ && !starts_over_);
   code_.watch(setup_);
   if (runs_user_code(setup_) && !setup_.trusted) {
     running_.cancel();
@@ -90,7 +91,7 @@ void Session::replace_job(const std::string& job) {
   forget_sweep();
 }
 
-void Session::use_source(std::string source) {
+void Session::use_source(std::optional<std::string> source) {
   shown_job().job_source = std::move(source);
   run_again();
 }

@@ -9,15 +9,22 @@
 namespace mrscope::gui {
 namespace {
 
+/// A trace carries its job's code, and the file that it names may be gone, newer or another's.
+bool is_text_of(const fs::path& file, const std::string& text) try {
+  return fs::is_regular_file(file) && read_text_file(file) == text;
+} catch (const std::exception&) {
+  return false;
+}
+
 class CodeDialog final : public Dialog {
  public:
-  explicit CodeDialog(Session& session)
-      : path_(session.settings().job),
-        is_in_memory_(session.source().has_value()),
-        stamp_(FileStamp::of(path_)) {
+  CodeDialog(Session& session, bool may_save)
+      : path_(session.settings().job), stamp_(FileStamp::of(path_)) {
     try {
       if (is_python_job(path_.native())) {
-        text_ = is_in_memory_ ? *session.source() : read_text_file(path_);
+        const std::optional<std::string>& held = session.source();
+        saves_ = !held || (may_save && is_text_of(path_, *held));
+        text_ = held ? *held : read_text_file(path_);
         std::erase(*text_, '\r');
         as_opened_ = text_;
       }
@@ -41,17 +48,22 @@ class CodeDialog final : public Dialog {
     }
     Rect foot = area.take_bottom(34, kGap);
     const bool entered = ui.code_box("##code", area, *text_, ui.code().sized(14), is_new);
-    if (button(ui, foot.take_right(210, kGap), scene.words("code.run"), true) || entered) {
+    if (button(ui, foot.take_right(250, kGap),
+               scene.words(saves_ ? "code.run" : "code.run_unsaved"), true) ||
+        entered) {
       save(scene);
     }
     const std::string& problem = problem_.empty() ? scene.session.error : problem_;
-    ui.paragraph(foot, problem.empty() ? printable(path_.filename().native()) : printable(problem),
+    ui.paragraph(foot,
+                 printable(!problem.empty() ? problem
+                           : saves_         ? path_.native()
+                                            : path_.filename().native()),
                  ui.label().in(problem.empty() ? scene.theme.muted : scene.theme.error));
   }
 
  private:
   void save(Scene& scene) try {
-    if (is_in_memory_) {
+    if (!saves_) {
       scene.session.use_source(*text_);
     } else if (const FileStamp now = FileStamp::of(path_); std::exchange(stamp_, now) != now) {
       problem_ = scene.words("code.changed");
@@ -63,6 +75,9 @@ class CodeDialog final : public Dialog {
         edited.append(*text_);
         fs::permissions(edited.path(), fs::status(file).permissions());
       });
+      if (scene.session.source()) {
+        scene.session.use_source(std::nullopt);
+      }
     }
     is_done = true;
   } catch (...) {
@@ -70,8 +85,8 @@ class CodeDialog final : public Dialog {
   }
 
   fs::path path_;
-  bool is_in_memory_;
   FileStamp stamp_;
+  bool saves_ = false;
   std::optional<std::string> text_;
   std::optional<std::string> as_opened_;
   std::string problem_;
@@ -162,8 +177,8 @@ class ConsentDialog final : public Dialog {
 
 }  // namespace
 
-std::unique_ptr<Dialog> make_code_dialog(Session& session) {
-  return std::make_unique<CodeDialog>(session);
+std::unique_ptr<Dialog> make_code_dialog(Session& session, bool may_save) {
+  return std::make_unique<CodeDialog>(session, may_save);
 }
 
 std::unique_ptr<Dialog> make_consent_dialog(const Scenario& setup,

@@ -37,7 +37,8 @@ class Dialog {
 };
 
 std::unique_ptr<Dialog> make_input_dialog(const Session& session);
-std::unique_ptr<Dialog> make_code_dialog(Session& session);
+/// Code that is held in memory is saved only if it `may_save`, and its file has the same text.
+std::unique_ptr<Dialog> make_code_dialog(Session& session, bool may_save);
 std::unique_ptr<Dialog> make_consent_dialog(const Scenario& setup,
                                             std::function<void(bool agrees)> answer);
 std::unique_ptr<Dialog> make_file_dialog();

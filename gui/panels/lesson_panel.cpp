@@ -1,5 +1,6 @@
 #include "gui/panels/lesson_panel.hpp"
 
+#include <fmt/ranges.h>
 #include <imgui.h>
 
 #include <ranges>
@@ -342,6 +343,8 @@ void LessonPanel::draw_trial(Scene& scene, Rect& area) {
                                {"asked", std::ssize(answers)}}),
                   scene.ui.muted());
   }
+  scene.ui.paragraph(card, printable(fmt::to_string(fmt::join(player_.changed_settings(), ", "))),
+                     scene.ui.code());
 }
 
 void LessonPanel::draw_over(Scene& scene, Rect view, bool is_on_screen) {

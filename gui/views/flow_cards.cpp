@@ -218,10 +218,14 @@ void draw_map_cards(Scene& scene, const FlowColumns& columns, const FlowRow& row
            : row.h > 44 || noun != "record" ? words.count(number, noun)
                                             : format_count(number);
   };
-  draw_card(scene, row.in(columns.input), row,
-            {row_name(scene, row, "split"), format_size(totals.bytes),
-             row.h > 44 ? when_begun(totals.counters[kMapInputRecords], "line") : ""},
-            title);
+  const bool names_file = !row.is_folded() && scene.trace.all<event::Input>().size() > 1;
+  draw_card(
+      scene, row.in(columns.input), row,
+      {row_name(scene, row, "split"),
+       names_file ? printable(fs::path(scene.replay.input_of(row.first).name).filename().native())
+                  : format_size(totals.bytes),
+       row.h > 44 ? when_begun(totals.counters[kMapInputRecords], "line") : ""},
+      title);
   link(scene, row, columns.input, columns.map);
   const std::int64_t emitted = totals.counters[kMapOutputRecords];
   draw_card(scene, row.in(columns.map), row,

@@ -68,7 +68,10 @@ void draw_calls(Scene& scene, TaskId reducer, Rect area) {
   area = panel(ui, area, scene.words("inside.calls"),
                scene.words("inside.calls_done", {{"done", done}, {"calls", calls}}));
   if (done == 0) {
-    ui.paragraph(area, scene.words(calls == 0 ? "inside.no_calls" : "inside.no_calls_yet"),
+    ui.paragraph(area,
+                 scene.words(calls > 0                            ? "inside.no_calls_yet"
+                             : scene.replay.job().opaque_reducers ? "inside.no_script_input"
+                                                                  : "inside.no_calls"),
                  ui.label().in(scene.theme.muted));
     return;
   }

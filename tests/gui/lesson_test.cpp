@@ -299,7 +299,7 @@ TEST_CASE("Editing a lesson's code changes the run, and not the course") {
   student.press(ImGuiKey_E);
   student.press(ImGuiMod_Ctrl | ImGuiKey_End);
   student.type("\ndef reduce(key, ones):\n    yield key, len(ones)\n");
-  student.click("Save and run (Ctrl+Enter)");
+  student.click("Run without saving (Ctrl+Enter)");
   CHECK_SAYS(student.text(), "You did it");
   CHECK(read_file(job) == before);
 }

@@ -57,6 +57,26 @@ TEST_CASE("The list of jobs keeps a job file, and Compare names a property that 
   CHECK_SAYS(window.text(), "mrscope.value.order");
 }
 
+TEST_CASE(
+    "An edit of a trace's job is saved if its file is as it was, and else says that it is not") {
+  const Workspace space;
+  const fs::path job = space.write("lengths.py", kLengths);
+  Run::make({.settings = {.job = job}, .texts = {{"in.txt", "a"}}, .trusted = true})
+      ->replay.trace()
+      .save_as(space / "run.mrt");
+  const bool is_newer = GENERATE(false, true);
+  if (is_newer) {
+    write_file(job, "# newer");
+  }
+  Headless window(Run::from_trace(space / "run.mrt"));
+  window.session.trust();
+  window.press(ImGuiKey_E);
+  window.type("# mended\n");
+  window.click(is_newer ? "Run without saving (Ctrl+Enter)" : "Save and run (Ctrl+Enter)");
+  CHECK(window.session.replay().job().source.starts_with("# mended"));
+  CHECK(read_file(job) == (is_newer ? "# newer" : fmt::format("# mended\n{}", kLengths)));
+}
+
 TEST_CASE("The editor does not write over a change from elsewhere unasked") {
   const Workspace space;
   const fs::path job = space.write("lengths.py", kLengths);
