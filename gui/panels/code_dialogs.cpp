@@ -64,7 +64,7 @@ class CodeDialog final : public Dialog {
  private:
   void save(Scene& scene) try {
     if (!saves_) {
-      scene.session.use_source(*text_);
+      scene.session.use_source(text_);
     } else if (const FileStamp now = FileStamp::of(path_); std::exchange(stamp_, now) != now) {
       problem_ = scene.words("code.changed");
       return;
