@@ -57,6 +57,11 @@ std::string format_count(std::int64_t count) {
   return count < 0 ? "-" + digits : digits;
 }
 
+std::string format_short_count(std::int64_t count, std::int64_t exact_below) {
+  return count < exact_below ? format_count(count)
+                             : in_units(count, 1000, std::array{"", "k", "M", "G", "T", "P", "E"});
+}
+
 std::string counted(std::int64_t count, std::string_view noun) {
   return fmt::format("{} {}{}", format_count(count), noun, count == 1 ? "" : "s");
 }

@@ -40,6 +40,9 @@ std::string format_duration(Nanos duration);
 /// "1,234,567"
 std::string format_count(std::int64_t count);
 
+/// As format_count below `exact_below`, and from there on like "47.5 M".
+std::string format_short_count(std::int64_t count, std::int64_t exact_below);
+
 /// "1 spill", "2 spills"
 std::string counted(std::int64_t count, std::string_view noun);
 

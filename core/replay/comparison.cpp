@@ -172,6 +172,11 @@ Comparison::Comparison(const Replay& pinned, const Replay& current, const Words&
              [](const Replay& run) { return sum_of(run.trace(), &event::Commit::bytes); }),
   };
 
+  if (pinned.job().origin == event::Origin::kSimulation ||
+      current.job().origin == event::Origin::kSimulation) {
+    output_sizes.erase(output_sizes.begin());  // a simulation knows bytes only
+  }
+
   has_lines = pinned.job().detailed && current.job().detailed;
   if (has_lines) {
     const std::vector<std::string> old_lines = sorted_output(pinned);

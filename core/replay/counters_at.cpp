@@ -58,6 +58,25 @@ void count_reducing(const Replay& replay, TaskId reducer, const Moment& moment,
   }
 }
 
+/// A simulation or a history tells no fetch as a step, and may sum a reducer's fetches in one
+/// event. Those are spread evenly over its time.
+void count_fetches_by_time(const Replay& replay, TaskId reducer, Nanos time, Counters& counters) {
+  for (const event::Fetch& fetch : replay.trace().of<event::Fetch>(reducer)) {
+    if (fetch.end <= time) {
+      counters[kShuffledMaps] += fetch.maps;
+      counters[kReduceShuffleBytes] += fetch.bytes;
+    } else if (fetch.start < time && fetch.maps > 1) {
+      const auto part_of = [&](std::int64_t whole) {
+        return static_cast<std::int64_t>(static_cast<double>(whole) *
+                                         static_cast<double>(time - fetch.start) /
+                                         static_cast<double>(fetch.duration()));
+      };
+      counters[kShuffledMaps] += part_of(fetch.maps);
+      counters[kReduceShuffleBytes] += part_of(fetch.bytes);
+    }
+  }
+}
+
 }  // namespace
 
 Counters counters_at(const Replay& replay, TaskId task, const Moment& moment) {
@@ -66,6 +85,10 @@ Counters counters_at(const Replay& replay, TaskId task, const Moment& moment) {
   }
   Counters counters;
   if (!replay.has_begun(task, moment)) {
+    return counters;
+  }
+  if (!replay.trace().has_records()) {
+    count_fetches_by_time(replay, task, replay.cluster_time(moment), counters);
     return counters;
   }
   const std::int64_t passes = replay.done(task, StepKind::kMerge, moment);
@@ -128,6 +151,9 @@ std::string CounterSheet::arithmetic(Counter counter, const Words& words) const 
       return words("sum.bytes_each", {{"records", words.count(total_[kMapOutputRecords], "record")},
                                       {"each", per(kMapOutputRecords)}});
     case kMapOutputMaterializedBytes: {
+      if (!replay_.trace().has_records()) {
+        break;
+      }
       const std::int64_t segments =
           replay_.job().reducers * std::ranges::count_if(by_task_, [](const Counters& task) {
             return task[kMapOutputMaterializedBytes] > 0;

@@ -5,6 +5,11 @@
 
 namespace mrscope {
 
+/// A simulation has no records to count, so these are all that it has.
+constexpr std::array kSimulatedCounters{Counter::kMapOutputMaterializedBytes,
+                                        Counter::kReduceShuffleBytes, Counter::kShuffledMaps,
+                                        Counter::kMergedMapOutputs};
+
 /// What a task had counted by a moment, and what all tasks had.
 Counters counters_at(const Replay& replay, TaskId task, const Moment& moment);
 Counters counters_at(const Replay& replay, const Moment& moment);

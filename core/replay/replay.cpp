@@ -56,8 +56,11 @@ void Replay::summarise_tasks() {
   for (const Happening& happening : trace_.has_records() ? std::span<Happening>() : happenings_) {
     if (happening.incident == nullptr) {
       TaskSummary& task = summaries_[position_of(happening.attempt->task)];
-      task.last_step = step_of(happening);
-      task.first_step = std::min(task.first_step, task.last_step);
+      const std::int64_t step = step_of(happening);
+      task.first_step = std::min(task.first_step, step);
+      if (happening.attempt == trace_.last<event::Attempt>(happening.attempt->task)) {
+        task.last_step = step;  // not that of a rival which is killed afterwards
+      }
     }
   }
   for (const TaskId id : tasks_) {

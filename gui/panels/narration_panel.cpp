@@ -10,7 +10,7 @@ namespace {
 std::array<Counter, 4> counters_for(Stage stage, event::Origin origin) {
   using enum Counter;
   if (origin == event::Origin::kSimulation) {
-    return {kMapOutputMaterializedBytes, kReduceShuffleBytes, kShuffledMaps, kMergedMapOutputs};
+    return kSimulatedCounters;
   }
   if (stage <= Stage::kMerge) {
     return {kMapInputRecords, kMapOutputRecords, kCombineOutputRecords, kSpilledRecords};
@@ -25,11 +25,7 @@ void draw_counters(Scene& scene, Rect area) {
     Rect cell = area;
     cell = index < 2 ? cell.take_top(area.h / 2) : cell.take_bottom(area.h / 2);
     cell = index % 2 == 0 ? cell.take_left((area.w / 2) - 8) : cell.take_right((area.w / 2) - 8);
-    const std::int64_t count = total[shown[index]];
-    const std::string figure = count < 1'000'000 ? format_count(count)
-                               : count < 1'000'000'000
-                                   ? fmt::format("{:.1f}M", static_cast<double>(count) / 1e6)
-                                   : fmt::format("{:.1f}G", static_cast<double>(count) / 1e9);
+    const std::string figure = format_short_count(total[shown[index]], 1'000'000);
     cell.take_right(scene.ui.text(cell, figure, scene.ui.label().bold().sized(14).right()), 4);
     scene.ui.text(cell,
                   scene.words(fmt::format("counter.{}",

@@ -12,7 +12,7 @@ std::string amount(std::int64_t number, Comparison::Unit unit) {
   using enum Comparison::Unit;
   return unit == kTime    ? format_duration(number)
          : unit == kBytes ? format_size(number)
-                          : format_count(number);
+                          : format_short_count(number, 10'000'000'000);
 }
 
 std::string change(const Comparison::Figure& figure) {
@@ -40,7 +40,7 @@ void draw_pair(Scene& scene, Rect row, std::string_view label, std::string_view 
             ink.bold().in(differs ? scene.theme.accent : scene.theme.muted).right());
   }
   ui.text(
-      row.take_right(width), current,
+      row.take_right(width, 6), current,
       (differs ? ink.bold().in(difference.empty() ? scene.theme.accent : scene.theme.text) : ink)
           .right());
   row.take_right(ui.text(Rect(row).take_right(width), pinned, ink.right()), 6);
@@ -54,7 +54,8 @@ Rect draw_figures(Scene& scene, Rect card, std::string_view title,
   Rect head = card.inset(14, 8).take_top(26);
   const float width = std::min(head.w * 0.21F, 130.0F);
   head.take_right(56);
-  scene.ui.text(head.take_right(width), scene.words("comparing.current"), scene.ui.muted().right());
+  scene.ui.text(head.take_right(width, 6), scene.words("comparing.current"),
+                scene.ui.muted().right());
   scene.ui.text(head.take_right(width), scene.words("comparing.pinned"), scene.ui.muted().right());
   const float height = std::clamp((area.h / static_cast<float>(figures.size())) - 0.01F, 19.0F,
                                   figures.size() > 2 ? 34.0F : 22.0F);

@@ -8,12 +8,13 @@ namespace mrscope::gui {
 namespace {
 
 struct Cells {
-  explicit Cells(Rect row) {
+  /// `digits` is the width of the longest number, which is never cut short.
+  Cells(Rect row, float digits) {
     const float unit = row.w / 1220;
     name = row.take_left(215 * unit);
-    value = row.take_left(115 * unit, 14);
+    value = row.take_left(std::max(115 * unit, digits + 2), 14);
     bar = row.take_left(50 * unit, 6);
-    end = row.take_left(92 * unit, 22);
+    end = row.take_left(std::max(92 * unit, digits * 0.85F), 22);
     meaning = row.take_left(330 * unit, kGap);
     arithmetic = row;
   }
@@ -33,23 +34,24 @@ class CountersView final : public View {
     const Words& words = scene.words;
     ui.fill(area, scene.theme.card, kRounding);
     area = area.inset(14, 8);
-    const Cells heads(area.take_top(26));
+    const CounterSheet& sheet = scene.session.counters();
+    catch_up(scene, sheet);
+    const Ink figure = ui.code().bold().sized(15).right();
+    const float digits = ui.width(format_count(largest_), figure);
+    const Cells heads(area.take_top(26), digits);
     ui.text(heads.name, words("counters.name"), ui.muted());
     ui.text(heads.value, words("counters.now"), ui.muted().right());
     ui.text(heads.end, words("counters.at_end"), ui.muted().right());
     ui.text(heads.meaning, words("counters.meaning"), ui.muted());
     ui.text(heads.arithmetic, words("counters.arithmetic"), ui.muted());
 
-    const CounterSheet& sheet = scene.session.counters();
-    catch_up(scene, sheet);
-    const std::vector<CounterInfo> hadoops = reported_counters(scene.replay.job().reducers);
-    const std::int64_t rows = std::ssize(hadoops) + std::ssize(at_end_.own());
+    const std::int64_t rows = std::ssize(hadoops_) + std::ssize(at_end_.own());
     const float height = std::clamp((area.h / static_cast<float>(rows)) - 0.01F, 26.0F, 44.0F);
     scrolling_rows(ui, area, height, rows, first_row_, [&](std::int64_t index, Rect row) {
-      const bool is_hadoops = index < std::ssize(hadoops);
+      const bool is_hadoops = index < std::ssize(hadoops_);
       const std::string_view name =
-          is_hadoops ? hadoops[index].name
-                     : std::next(at_end_.own().begin(), index - std::ssize(hadoops))->first;
+          is_hadoops ? hadoops_[index].name
+                     : std::next(at_end_.own().begin(), index - std::ssize(hadoops_))->first;
       const std::int64_t now = sheet.total().find(name).value_or(0);
       const std::int64_t added = now - before_.find(name).value_or(0);
       ui.fill({row.x, row.y, row.w, 1}, scene.theme.raised);
@@ -57,11 +59,10 @@ class CountersView final : public View {
         ui.fill(row.inset(-6, 2), scene.theme.raised, 5);
       }
       ui.landmark("counter", row.inset(-6, 2), name);
-      Cells cells(row);
+      Cells cells(row, digits);
       ui.text(cells.name, is_hadoops ? words(fmt::format("counter.{}", name)) : printable(name),
               ui.label().bold().sized(13.5F));
-      cells.value.take_right(
-          ui.text(cells.value, format_count(now), ui.code().bold().sized(15).right()), 6);
+      cells.value.take_right(ui.text(cells.value, format_count(now), figure), 6);
       if (const std::string step = "+" + format_count(added);
           added > 0 && ui.width(step, ui.muted()) < cells.value.w) {
         ui.text(cells.value, step, ui.muted().in(scene.theme.text).right());
@@ -93,13 +94,25 @@ class CountersView final : public View {
     before_ = scene.moment.time || scene.moment.step == 0
                   ? sheet.total()
                   : counters_at(scene.replay, {scene.moment.step - 1});
+    hadoops_ = reported_counters(scene.replay.job().reducers);
+    if (scene.replay.job().origin == event::Origin::kSimulation) {
+      std::erase_if(hadoops_, [](const CounterInfo& info) {
+        return !std::ranges::contains(kSimulatedCounters, info.counter);
+      });
+    }
+    largest_ = 0;
+    for (const auto& [name, value] : scene.trace.end().counters) {
+      largest_ = std::max(largest_, value);
+    }
     arithmetic_.clear();
-    for (const CounterInfo& info : reported_counters(scene.replay.job().reducers)) {
+    for (const CounterInfo& info : hadoops_) {
       arithmetic_.push_back(sheet.arithmetic(info.counter, scene.words));
     }
   }
 
   std::tuple<std::shared_ptr<const Run>, Moment, const Words*> shown_;
+  std::vector<CounterInfo> hadoops_;
+  std::int64_t largest_ = 0;
   Counters at_end_;
   Counters before_;
   std::vector<std::string> arithmetic_;

@@ -98,6 +98,9 @@ TEST_CASE("Every view of a simulation says that it is one, and a fault forks it 
       CHECK_SAYS(window.text(), "Simulated");
     }
   }
+  window.click("Counters");
+  CHECK_SAYS(window.text(), "Map output materialized bytes\n32,212,254,720\n32,212,254,720\n");
+  CHECK_FALSE(window.text().contains("Map input records"));
   window.click("Flow");
   CHECK_SAYS(window.text(), "A simulation has no records");
   window.click("Show the cluster");

@@ -5,6 +5,7 @@
 #include <catch2/generators/catch_generators.hpp>
 #include <set>
 
+#include "core/replay/counters_at.hpp"
 #include "core/replay/narration.hpp"
 #include "core/scenario/rerun.hpp"
 #include "core/scenario/scenario_run.hpp"
@@ -139,6 +140,40 @@ TEST_CASE("A simulated trace says that it is one, sums many fetches, and can be 
   const fs::path copy = space / "copy.toml";
   write_scenario(scenario_of(replay.trace()), copy);
   CHECK(ScenarioRun(load_scenario(copy)).result().duration == result.duration);
+}
+
+TEST_CASE("A simulation's shuffle counters rise while reducers fetch, singly or summed") {
+  const Workspace space;
+  const auto [maps, reducers] = GENERATE(std::pair(8, 2), std::pair(2000, 60));
+  // Each reducer fetches from second 10 to 110, and then reduces for as long again.
+  const std::string rate = std::to_string(8000.0 / reducers / 100);
+  Settings settings = plain({{"nodes", std::to_string(maps)},
+                             {"slots", "1"},
+                             {"backups", "false"},
+                             {"mappers", std::to_string(maps)},
+                             {"reducers", std::to_string(reducers)},
+                             {"simulate.map_rate", std::to_string(8000.0 / maps / 10)},
+                             {"simulate.copy_rate", rate},
+                             {"simulate.reduce_rate", rate}});
+  settings.trace = space / "trace.mrt";
+  REQUIRE(simulate(settings).succeeded());
+  const Replay replay(settings.trace);
+  const auto at = [&](Nanos second) {
+    return counters_at(replay, {.time = second * 1'000'000'000});
+  };
+  CHECK(at(9)[Counter::kReduceShuffleBytes] == 0);
+  CHECK(at(61)[Counter::kReduceShuffleBytes] == Catch::Approx(4000).epsilon(0.05));
+  CHECK(at(160)[Counter::kShuffledMaps] == maps * reducers);
+}
+
+TEST_CASE("A simulated map counts from the step in which it wins against its backup") {
+  const Workspace space;
+  Settings settings = plain({{"nodes", "8"}, {"slots", "1"}, {"slow", "map:3:9"}});
+  settings.trace = space / "trace.mrt";
+  REQUIRE(simulate(settings).succeeded());
+  const Replay replay(settings.trace);
+  const Moment maps_end{replay.story().begin(Stage::kShuffle) - 1};
+  CHECK(counters_at(replay, maps_end)[Counter::kMapOutputMaterializedBytes] == 8000);
 }
 
 TEST_CASE("Costs that are measured from a trace scale with the input") {
