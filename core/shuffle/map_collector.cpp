@@ -18,7 +18,7 @@ struct Sizes {
   std::int64_t whole;
 };
 
-Sizes sizes_of(const RecordType& type, const Record& record) {
+[[gnu::always_inline]] inline Sizes sizes_of(const RecordType& type, const Record& record) {
   const auto key = static_cast<std::int64_t>(type.key.serialised_size(record.key));
   return {key, key + static_cast<std::int64_t>(type.value.serialised_size(record.value))};
 }
