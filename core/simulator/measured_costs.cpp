@@ -31,6 +31,12 @@ Model measure_costs(const Trace& trace, double input) {
         "from_trace needs the trace of a real run that read some input and succeeded, without "
         "--nodes or faults: on a cluster, tasks spend their time waiting for heartbeats");
   }
+  if (trace.job().detailed || read < kMiB) {
+    throw Refusal(
+        "from_trace needs a run on more than 1 MiB, without detail: a smaller one spends its time "
+        "on starting "
+        "and on recording, and would predict many times too much. Run the job on a larger sample");
+  }
   const auto written = static_cast<double>(sum_of(trace, &event::Commit::bytes));
   const double shuffled =
       trace.job().reducers > 0 ? static_cast<double>(sum_of(trace, &event::Fetch::bytes)) : written;

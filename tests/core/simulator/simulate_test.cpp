@@ -178,12 +178,16 @@ TEST_CASE("A simulated map counts from the step in which it wins against its bac
 
 TEST_CASE("Costs that are measured from a trace scale with the input") {
   Workspace space;
-  const RunResult real = run(space.settings("total-sort", repeated("some line\n", 1000)));
+  const RunResult real = run(space.settings("total-sort", repeated("some line\n", 200000)));
   Settings settings{.job = std::string(kSimulatedJob), .mappers = 1, .threads = 1};
   settings.set("simulate.from_trace", real.trace_file.native());
-  settings.set("simulate.input", "1000000");
+  settings.set("simulate.input", "200000000");
   CHECK(simulate(settings).counters[Counter::kReduceShuffleBytes] ==
         100 * real.counters[Counter::kReduceShuffleBytes]);
+
+  const RunResult tiny = run(space.settings("total-sort", "some line\n"));
+  settings.set("simulate.from_trace", tiny.trace_file.native());
+  CHECK_SAYS(refusal_of([&] { simulate(settings); }), "larger sample");
 }
 
 TEST_CASE("The simulate command plots rates, writes a trace and names a mistake's line") {
