@@ -162,6 +162,10 @@ void Command::required(const std::string& name, std::vector<std::string>& into,
       ->take_all();
 }
 
+void Command::required(const std::string& name, const std::string& help, const Take& take) {
+  app_->add_option_function(name, take, help)->required()->type_name("");
+}
+
 void Command::optional(const std::string& name, const std::string& value_name, std::string& into,
                        const std::string& help, const std::vector<std::string>& choices) {
   CLI::Option* const option = app_->add_option(name, into, help)->type_name(value_name);

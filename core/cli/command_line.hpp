@@ -37,6 +37,8 @@ class Command {
   void optional(const std::string& name, const std::string& value_name, std::string& into,
                 const std::string& help, const std::vector<std::string>& choices = {});
   using Take = std::function<void(const std::string&)>;
+  /// `take` is called before any flag that is declared later takes its value.
+  void required(const std::string& name, const std::string& help, const Take& take);
   /// May be given any number of times, each with one value.
   void each(const std::string& name, const std::string& value_name, const std::string& help,
             const Take& take);

@@ -5,6 +5,7 @@
 #include "core/base/error.hpp"
 #include "core/base/process.hpp"
 #include "core/cli/commands.hpp"
+#include "core/cli/run_scenario.hpp"
 #include "core/cli/summary.hpp"
 #include "core/external/load_job.hpp"
 #include "core/jobs/built_in.hpp"
@@ -13,7 +14,9 @@ namespace mrscope {
 namespace {
 
 struct RunArguments {
-  Settings settings;
+  /// The flags change its settings. If JOB is no scenario, that is all it has.
+  Scenario scenario;
+  bool is_scenario = false;
   std::vector<std::string> paths;
 };
 
@@ -26,10 +29,6 @@ std::string job_list() {
 }
 
 ExitStatus run(Settings settings, const std::vector<std::string>& paths) {
-  if (settings.job.ends_with(".toml")) {
-    throw Refusal("{0} is a scenario, which names its own input. Run it with: mrscope check {0}",
-                  settings.job);
-  }
   if (!std::ranges::contains(built_in_jobs(), settings.job, &Job::name) &&
       fs::exists(settings.job + ".py")) {
     throw Refusal("there is no job \"{0}\". Did you mean {0}.py?", settings.job);
@@ -68,7 +67,14 @@ void add_run_command(Command mrscope) {
   Command command = mrscope.subcommand(
       "run", "Run a job, and record it",
       "mrscope run wordcount words.txt out --mappers 3 --reducers 2 --combiner" + job_list());
-  command.required("JOB", arguments->settings.job, "A Python job file, or one of the jobs below");
+  Settings& settings = arguments->scenario.settings;
+  command.required("JOB", "A Python job file, a scenario, or one of the jobs below",
+                   [=](const std::string& job) {
+                     arguments->is_scenario = job.ends_with(".toml");
+                     arguments->scenario = arguments->is_scenario
+                                               ? load_scenario_to_run(job)
+                                               : Scenario{.settings = {.job = job}};
+                   });
   command.suggest("JOB", [] {
     return built_in_jobs() | std::views::transform(&Job::name) |
            std::ranges::to<std::vector<std::string>>();
@@ -76,9 +82,12 @@ void add_run_command(Command mrscope) {
   command.required(
       "PATHS", arguments->paths,
       "IN... OUT: files, folders or patterns to read, then a new folder or a table store");
-  command.settings(arguments->settings);
-  add_side_files_flag(command, "--files", arguments->settings);
-  command.action([=] { return run(arguments->settings, arguments->paths); });
+  command.settings(settings);
+  add_side_files_flag(command, "--files", settings);
+  command.action([=] {
+    return arguments->is_scenario ? run_scenario(arguments->scenario, arguments->paths)
+                                  : run(arguments->scenario.settings, arguments->paths);
+  });
 }
 
 }  // namespace mrscope

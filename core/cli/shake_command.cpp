@@ -83,7 +83,7 @@ Scenario scenario_from(const ShakeArguments& arguments) {
 ExitStatus run_shake(const ShakeArguments& arguments) {
   Scenario scenario = scenario_from(arguments);
   scenario.trusted = true;
-  if (!scenario.then.empty() || scenario.repeat != Repeat()) {
+  if (is_pipeline(scenario)) {
     print_note("note", "only the first round of a pipeline is shaken");
   }
   const std::optional<std::int64_t> seed = parse_number<std::int64_t>(arguments.seed);

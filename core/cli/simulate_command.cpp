@@ -55,9 +55,8 @@ ExitStatus simulate_scenario(const SimulateArguments& arguments) {
   Settings& settings = scenario.settings;
   if (!is_simulation(settings)) {
     throw Refusal(
-        "{} has no [simulate] table, so it is a real job: `mrscope check` runs it. "
-        "docs/simulate.md "
-        "shows how to scale its trace up",
+        "{} has no [simulate] table, so it is a real job: `mrscope run` runs it. "
+        "docs/simulate.md shows how to scale its trace up",
         arguments.scenario);
   }
   for (const auto& change : arguments.changes) {

@@ -193,7 +193,8 @@ std::string lost_attempt_rows(const ClusterResult& cluster) {
   return lost > 0 ? "\nAttempts that did not count:\n" + rows : "";
 }
 
-void print_summary(const RunResult& result, const Settings& settings) {
+void print_summary(const RunResult& result, const Settings& settings,
+                   const std::string& left_by_failure) {
   print_logs(result);
   for (const std::string& note : result.notes) {
     print_note("note", note);
@@ -202,7 +203,8 @@ void print_summary(const RunResult& result, const Settings& settings) {
   if (!result.succeeded()) {
     std::fputs(lost.c_str(), stderr);
     print_note("error", result.error);
-    print_note("note", what_a_failure_left(result, settings.output));
+    print_note("note", left_by_failure.empty() ? what_a_failure_left(result, settings.output)
+                                               : left_by_failure);
     std::fputs(where_things_are(result).c_str(), stderr);
     return;
   }

@@ -26,7 +26,9 @@ std::string lost_attempt_rows(const ClusterResult& cluster);
 /// The lines that name the trace and the rejected lines.
 std::string where_things_are(const RunResult& result);
 
-/// Timings and counters go to stdout; notes and a failure to stderr.
-void print_summary(const RunResult& result, const Settings& settings);
+/// Timings and counters go to stdout; notes and a failure to stderr. `left_by_failure` takes the
+/// place of what is said of a single job's OUT.
+void print_summary(const RunResult& result, const Settings& settings,
+                   const std::string& left_by_failure = "");
 
 }  // namespace mrscope

@@ -78,6 +78,9 @@ struct Scenario {
   std::vector<std::pair<std::string, std::string>> compare;
 };
 
+inline bool is_pipeline(const Scenario& scenario) {
+  return !scenario.then.empty() || scenario.repeat != Repeat();
+}
 /// Whether it, or a later job of its pipeline, is a Python file or Streaming commands.
 bool runs_user_code(const Scenario& scenario);
 /// Refuses one that does, unless it is trusted.

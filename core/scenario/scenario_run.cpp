@@ -45,9 +45,9 @@ bool has_settled(const Repeat& repeat, const Counters& now, const Counters* befo
 ScenarioRun::ScenarioRun(const Scenario& scenario, const RunControl& control) {
   require_trust(scenario);
   const std::string& out = scenario.settings.output;
-  if (!scenario.then.empty() || scenario.repeat != Repeat()) {
+  if (is_pipeline(scenario)) {
     if (!out.empty() && fs::exists(out)) {
-      throw Refusal("{} already exists. Remove it, or give the pipeline another out", out);
+      throw Refusal("{} already exists. Remove it, or choose another folder for the pipeline", out);
     }
     rounds_folder_ = out.empty() ? folder_.path() : fs::path(out);
   }
@@ -111,6 +111,8 @@ void ScenarioRun::fail(std::string error) {
 }
 
 void ScenarioRun::run_round(Scenario setup, RunControl control) {
+  const bool reads_only_last_round =
+      setup.settings.inputs == std::vector{std::string(kPreviousOutput)};
   if (!rounds_.empty()) {
     std::ranges::replace(setup.settings.inputs, kPreviousOutput, settings_.output);
   }
@@ -137,8 +139,10 @@ void ScenarioRun::run_round(Scenario setup, RunControl control) {
     return simulate_round(std::move(setup), control);
   }
   give_each_file_its_mapper(settings_);
+  Listing listing;
   if (!rounds_.empty()) {
-    for (const InputFile& file : list_inputs(settings_.inputs, settings_.recursive).files) {
+    listing = list_inputs(settings_.inputs, settings_.recursive);
+    for (const InputFile& file : listing.files) {
       const bool is_scratch = is_inside(file.path, folder_.path());
       control.input_names.push_back(is_scratch ? file.path.lexically_relative(folder_.path())
                                                : file.path);
@@ -146,6 +150,10 @@ void ScenarioRun::run_round(Scenario setup, RunControl control) {
   }
   const Job job = load_job(settings_, control.cancel, setup.job_source);
   RunResult result = run_job(job, settings_, control);
+  // That the last round left a _SUCCESS or an empty part is no news.
+  std::erase_if(result.notes, [&](const std::string& note) {
+    return reads_only_last_round && std::ranges::contains(listing.notes, note);
+  });
   rounds_.emplace_back(std::move(setup), std::move(result), unhonoured_properties(job, settings_));
 }
 

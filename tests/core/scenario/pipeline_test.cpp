@@ -6,6 +6,7 @@
 #include <set>
 
 #include "core/scenario/answer.hpp"
+#include "tests/support/program.hpp"
 #include "tests/support/says.hpp"
 #include "tests/support/workspace.hpp"
 
@@ -235,6 +236,36 @@ job = "wordcount"
     CHECK(output_of(second.settings().output) == "2\n");
     CHECK(fs::exists(ran.rounds()[1].result.trace_file));
   }
+}
+
+TEST_CASE("The run command runs a scenario into OUT, on other input and with other flags") {
+  const PipelineSpace space;
+  const auto run = [&](Strings words) {
+    words.insert(words.begin(), {"run", "s.toml"});
+    return run_program(space.path(), words);
+  };
+  space.write("other.txt", "40\n");
+  space.load("job = 'wordcount'\ntext = 'b a b'\nreducers = 3\nout = 'own'\noverwrite = true");
+  CHECK(run({"out", "--reducers", "1"}).status == 0);
+  CHECK(read_file(space / "out/part-r-00000") == "a\t1\nb\t2\n");
+  CHECK_FALSE(fs::exists(space / "own"));
+  CHECK_SAYS(run({"other.txt", "out"}).err, "already exists");
+  CHECK_SAYS(run({"other.txt", "out", "--overwrite"}).out, "3 reducers");
+  CHECK(output_of(space / "out") == "40\t1\n");
+
+  space.load("job = 'halve.py'\ntext = '9'\nrepeat = { until_zero = 'LEFT', at_most = 5 }");
+  const Ended settled = run({"rounds"});
+  CHECK_SAYS(settled.out, "halve.py, round 4");
+  CHECK(settled.err.empty());
+  CHECK(output_of(space / "rounds/round-4") == "0\n");
+  CHECK(run({"rounds"}).status == 2);
+  CHECK_SAYS(run({"more", "--trace", "t.mrt"}).err, "takes no");
+  const Ended unsettled = run({"other.txt", "more"});
+  CHECK(unsettled.status == 1);
+  CHECK_SAYS(unsettled.err, "more has the rounds so far");
+
+  space.load("job = 'halve.py'\ninput = [{ path = 'other.txt', mapper = 'map' }]");
+  CHECK_SAYS(run({"other.txt", "other.txt", "joined"}).err, "Give as many");
 }
 
 TEST_CASE("A pipeline that does not settle, or is not well written, says so") {
