@@ -24,7 +24,7 @@ dependencies:
   # Job files
   - python >=3.12,<4
   # Window
-  - imgui 1.92.3.*
+  - imgui 1.92.8.*
   - glfw >=3.4,<4
   - glad >=0.1.36,<0.2
   - libgl-devel >=1.7,<2

@@ -139,6 +139,7 @@ bool File::try_lock() const {
 std::string read_file(const fs::path& path, std::size_t limit) {
   File file = File::open(path);
   std::string contents;
+  contents.reserve(std::min<std::size_t>(limit, file.size()));
   Buffer<char> block;
   while (contents.size() < limit) {
     block.resize(std::min<std::size_t>(limit - contents.size(), kCopyBlock));

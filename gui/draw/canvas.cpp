@@ -80,7 +80,7 @@ void Canvas::fill(Rect rect, Color color, float rounding) {
 
 void Canvas::outline(Rect rect, Color color, float rounding, float width) {
   list_->AddRect(top_left(rect, scale_), bottom_right(rect, scale_), packed(color),
-                 rounding * scale_, 0, width * scale_);
+                 rounding * scale_, width * scale_);
 }
 
 void Canvas::line(Point from, Point to, Color color, float width) {
@@ -92,7 +92,7 @@ void Canvas::curve(Point from, Point to, Color color, float width) {
   for (int piece = 0; piece <= pieces; ++piece) {
     list_->PathLineTo(pixels(on_curve(from, to, share(piece, pieces)), scale_));
   }
-  list_->PathStroke(packed(color), 0, width * scale_);
+  list_->PathStroke(packed(color), width * scale_);
 }
 
 void Canvas::disc(Point center, float radius, Color color) {
@@ -111,7 +111,7 @@ void Canvas::arc(Point center, float radius, float from, float to, Color color, 
   if (to > from) {
     list_->PathArcTo(pixels(center, scale_), radius * scale_, angle(from), angle(to),
                      2 + static_cast<int>(160 * std::min(to - from, 1.0F)));
-    list_->PathStroke(packed(color), 0, width * scale_);
+    list_->PathStroke(packed(color), width * scale_);
   }
 }
 
