@@ -85,7 +85,7 @@ void App::leave_lesson() {
   if (std::exchange(teaching_, nullptr)) {
     board_.reset();
     session.pinned.reset();
-    session.take(sandbox_);
+    session.take(std::exchange(sandbox_, nullptr));
     session.playhead.use_measured_clock(false);
     show_view("flow");
   }

@@ -60,6 +60,8 @@ class ClusterView final : public View {
  public:
   void draw(Scene& scene, Rect area) override {
     if (!scene.trace.has_nodes()) {
+      state_.reset();
+      run_.reset();
       if (invitation(scene.ui, area, scene.words("nodes.invite"), scene.words("nodes.invite_how"),
                      scene.words("nodes.start"))) {
         scene.session.set("nodes", "4");

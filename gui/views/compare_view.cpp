@@ -117,6 +117,7 @@ class CompareView final : public View {
       draw_sweep(scene, area.take_right(area.w * 0.3F, kGap));
     }
     if (!session.pinned) {
+      pinned_ = current_ = nullptr;
       if (invitation(scene.ui, area, scene.words("comparing.invite"),
                      scene.words("comparing.invite_how"), scene.words("comparing.pin"))) {
         session.pinned = session.run();

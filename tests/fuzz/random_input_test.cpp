@@ -194,6 +194,28 @@ TEST_CASE("On the measured clock, a new run may lack the task that was followed"
   CHECK(window.session.task() != TaskId::reduce(8));
 }
 
+TEST_CASE("The window lets go of runs that it no longer shows") {
+  RandomUser user(1);
+  Headless& window = user.window;
+  std::vector<std::weak_ptr<const gui::Run>> shown;
+  const auto look_at_every_view = [&] {
+    window.settle();
+    shown.emplace_back(window.session.run());
+    window.session.pinned = window.session.run();
+    for (const gui::ViewType& view : gui::view_types()) {
+      window.app.show_view(view.name);
+      window.settle();
+    }
+  };
+  window.session.open({kSource / "tests/core/trace/simulated-v2.mrt"});
+  look_at_every_view();
+  window.app.start_lesson(*find_in_course("21"), 0);
+  look_at_every_view();
+  user.heap_at_rest();
+  CHECK(shown[0].expired());
+  CHECK(shown[1].expired());
+}
+
 TEST_CASE("The window stands random input") {
   RandomUser user(1);
   user.give_inputs(1000);
