@@ -77,6 +77,24 @@ void count_fetches_by_time(const Replay& replay, TaskId reducer, Nanos time, Cou
   }
 }
 
+std::span<const TaskId> tasks_of(const Replay& replay, TaskKind kind) {
+  const std::span all(replay.tasks());
+  return kind == TaskKind::kMap ? all.first(replay.job().maps) : all.subspan(replay.job().maps);
+}
+
+/// This runs in every frame, for up to 110,000 tasks, so those that are at rest take no copy.
+Counters sum_at(const Replay& replay, TaskKind kind, const Moment& moment) {
+  Counters sum;
+  for (const TaskId task : tasks_of(replay, kind)) {
+    if (replay.has_finished(task, moment)) {
+      sum += replay.counters_of(task);
+    } else if (replay.has_begun(task, moment)) {
+      sum += counters_at(replay, task, moment);
+    }
+  }
+  return sum;
+}
+
 }  // namespace
 
 Counters counters_at(const Replay& replay, TaskId task, const Moment& moment) {
@@ -102,31 +120,23 @@ Counters counters_at(const Replay& replay, TaskId task, const Moment& moment) {
 }
 
 Counters counters_at(const Replay& replay, const Moment& moment) {
-  Counters total;
-  for (const TaskId task : replay.tasks()) {
-    total += counters_at(replay, task, moment);
-  }
-  return total;
+  return CounterSheet(replay, moment).total();
 }
 
-CounterSheet::CounterSheet(const Replay& replay, const Moment& moment) : replay_(replay) {
-  by_task_.reserve(replay.tasks().size());
-  for (const TaskId task : replay.tasks()) {
-    total_ += by_task_.emplace_back(counters_at(replay, task, moment));
-    if (task.is_map()) {
-      of_maps_ += by_task_.back();
-    }
-  }
+CounterSheet::CounterSheet(const Replay& replay, const Moment& moment)
+    : replay_(replay),
+      moment_(moment),
+      of_maps_(sum_at(replay, TaskKind::kMap, moment)),
+      total_(sum_at(replay, TaskKind::kReduce, moment)) {
+  total_ += of_maps_;
 }
 
 std::string CounterSheet::sum_of_tasks(Counter counter, TaskKind kind, const Words& words) const {
   constexpr std::size_t kMostTerms = 4;
-  const std::span all(by_task_);
-  const auto tasks =
-      kind == TaskKind::kMap ? all.first(replay_.job().maps) : all.subspan(replay_.job().maps);
+  const std::span<const TaskId> tasks = tasks_of(replay_, kind);
   std::vector<std::string> terms;
-  for (const Counters& task : tasks.first(std::min(tasks.size(), kMostTerms))) {
-    terms.push_back(format_count(task[counter]));
+  for (const TaskId task : tasks.first(std::min(tasks.size(), kMostTerms))) {
+    terms.push_back(format_count(of(task)[counter]));
   }
   if (tasks.size() > kMostTerms) {
     terms.back() = "…";
@@ -155,8 +165,9 @@ std::string CounterSheet::arithmetic(Counter counter, const Words& words) const 
         break;
       }
       const std::int64_t segments =
-          replay_.job().reducers * std::ranges::count_if(by_task_, [](const Counters& task) {
-            return task[kMapOutputMaterializedBytes] > 0;
+          replay_.job().reducers *
+          std::ranges::count_if(tasks_of(replay_, TaskKind::kMap), [&](TaskId map) {
+            return of(map)[kMapOutputMaterializedBytes] > 0;
           });
       return words("sum.materialized", {{"records", value - (kEmptySegment * segments)},
                                         {"segments", words.count(segments, "segment")}});

@@ -20,7 +20,7 @@ class CounterSheet {
   CounterSheet(const Replay& replay, const Moment& moment);
 
   const Counters& total() const { return total_; }
-  const Counters& of(TaskId task) const { return by_task_[replay_.position_of(task)]; }
+  Counters of(TaskId task) const { return counters_at(replay_, task, moment_); }
   /// Such as "6 + 6 + 6 = 18, map by map".
   std::string arithmetic(Counter counter, const Words& words) const;
 
@@ -28,9 +28,9 @@ class CounterSheet {
   std::string sum_of_tasks(Counter counter, TaskKind kind, const Words& words) const;
 
   const Replay& replay_;
-  std::vector<Counters> by_task_;  // as Replay::tasks
-  Counters total_;
+  Moment moment_;
   Counters of_maps_;
+  Counters total_;
 };
 
 }  // namespace mrscope
