@@ -2,6 +2,9 @@
 
 #include "core/base/numbers.hpp"
 #include "core/base/text.hpp"
+#include "core/external/load_job.hpp"
+#include "core/jobs/built_in.hpp"
+#include "core/simulator/model.hpp"
 
 namespace mrscope {
 namespace {
@@ -92,6 +95,16 @@ toml::table parse_toml(std::string_view text, const fs::path& path) {
     throw Refusal("{}:{}: this is not valid TOML. {}{}", path.native(), line, problem.description(),
                   likely_cause(text, line));
   }
+}
+
+std::string TomlReader::beside_file(const std::string& path) const {
+  return path.contains("://") ? path : (file_path().parent_path() / path).string();
+}
+
+std::string TomlReader::job_named(const std::string& job) const {
+  return is_python_job(job)                          ? beside_file(job)
+         : is_user_code(job) || job == kSimulatedJob ? job
+                                                     : find_job(job).name;
 }
 
 }  // namespace mrscope

@@ -48,6 +48,9 @@ class TomlReader {
                   const std::string& prefix = "") const;
 
   const fs::path& file_path() const { return path_; }
+  /// A path or a job as the file gives it, made ready to use from the current folder.
+  std::string beside_file(const std::string& path) const;
+  std::string job_named(const std::string& job) const;
 
  private:
   fs::path path_;
@@ -56,6 +59,7 @@ class TomlReader {
 /// Text that is not TOML is a Refusal with its line.
 toml::table parse_toml(std::string_view text, const fs::path& path);
 
+Expectations read_expectations(const toml::table& table, const fs::path& path);
 Scenario read_scenario(const toml::table& file, const fs::path& path);
 /// `base` with the keys of `changes` in place of its own, and none of its expectations.
 Scenario read_changed_scenario(Scenario base, const toml::table& changes, const fs::path& path);

@@ -34,8 +34,8 @@ Model measure_costs(const Trace& trace, double input) {
   if (trace.job().detailed || read < kMiB) {
     throw Refusal(
         "from_trace needs a run on more than 1 MiB, without detail: a smaller one spends its time "
-        "on starting "
-        "and on recording, and would predict many times too much. Run the job on a larger sample");
+        "on starting and on recording, and would predict many times too much. Run the job on a "
+        "larger sample");
   }
   const auto written = static_cast<double>(sum_of(trace, &event::Commit::bytes));
   const double shuffled =
