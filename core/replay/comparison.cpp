@@ -54,15 +54,20 @@ std::vector<Comparison::Figure> table_figures(const Replay& pinned, const Replay
           figure("table.bulk_bytes", &TableBytes::bulk)};
 }
 
-std::string faults_text(const event::Job& job, const Words& words) {
-  std::string text;
+/// Those that both runs have come last, where a long line is cut off.
+std::string faults_text(const event::Job& job, const event::Job& other, const Words& words) {
+  std::string own;
+  std::string shared;
   for (const auto& [name, value] : job.settings) {
+    const auto is_same = [&](const auto& each) { return each.name == name && each.value == value; };
+    std::string& text = std::ranges::any_of(other.settings, is_same) ? shared : own;
     if (enumerator_named<Fault::Kind>(name) || name == "chaos") {
       text += fmt::format("{} {} ", name, printable(value));
     } else if (name == "backups") {
       text += words("compare.no_backups") + ' ';
     }
   }
+  const std::string text = own + shared;
   return text.empty() ? "–" : std::string(trimmed(text));
 }
 
@@ -130,7 +135,9 @@ Comparison::Comparison(const Replay& pinned, const Replay& current, const Words&
       return run.trace().has_nodes() ? format_count(std::ssize(run.trace().all<event::Node>()))
                                      : "–";
     });
-    setting("setting.faults", [&](const Replay& run) { return faults_text(run.job(), words); });
+    setting("setting.faults", [&](const Replay& run) {
+      return faults_text(run.job(), (&run == &pinned ? current : pinned).job(), words);
+    });
     counters.append_range(attempt_figures(pinned, current, words));
   }
   settings.insert_range(settings.begin(), differing_properties(pinned.job(), current.job()));
