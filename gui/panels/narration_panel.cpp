@@ -65,7 +65,8 @@ void draw_selection(Scene& scene, Rect area, const Act& act) {
 void draw_narration(Scene& scene, Rect area, const Act& act) {
   Canvas& ui = scene.ui;
   const bool has_key = scene.session.key().has_value();
-  const Rect side = area.take_right(has_key ? 500 : 400, kGap);
+  const bool has_long_counters = scene.replay.job().origin == event::Origin::kSimulation;
+  const Rect side = area.take_right(has_key || has_long_counters ? 500 : 400, kGap);
   ui.fill(side, scene.theme.card, kRounding);
   if (has_key) {
     draw_selection(scene, side.inset(12, 8), act);

@@ -27,6 +27,15 @@ struct Cells {
   Rect arithmetic;
 };
 
+void draw_arithmetic(Canvas& ui, Rect cell, std::string_view arithmetic) {
+  constexpr float kTwoLines = 32;
+  if (cell.h >= kTwoLines && ui.width(arithmetic, ui.label()) > cell.w) {
+    ui.paragraph(cell.centered(cell.w, kTwoLines), arithmetic, ui.label());
+  } else {
+    ui.text(cell, arithmetic, ui.label());
+  }
+}
+
 class CountersView final : public View {
  public:
   void draw(Scene& scene, Rect area) override {
@@ -77,11 +86,17 @@ class CountersView final : public View {
       const char* const other = scene.trace.has_records() ? "counts.own" : "origin.counted";
       ui.text(cells.meaning, words(is_hadoops ? fmt::format("counts.{}", name) : other),
               ui.label().in(scene.theme.muted));
-      ui.text(cells.arithmetic, is_hadoops ? arithmetic_[index] : "", ui.label());
+      if (is_hadoops) {
+        draw_arithmetic(ui, cells.arithmetic, arithmetic_[index]);
+      }
       if (ui.pointer(cells.name).hovered) {
         ui.tooltip(printable(name));
       }
     });
+    if (scene.replay.job().origin == event::Origin::kSimulation) {
+      area.take_top(height * static_cast<float>(rows), kGap);
+      ui.paragraph(area, words("origin.few_counters"), ui.label().in(scene.theme.muted));
+    }
   }
 
  private:

@@ -101,6 +101,8 @@ TEST_CASE("Every view of a simulation says that it is one, and a fault forks it 
   window.click("Counters");
   CHECK_SAYS(window.text(), "Map output materialized bytes\n32,212,254,720\n32,212,254,720\n");
   CHECK_FALSE(window.text().contains("Map input records"));
+  CHECK_SAYS(window.text(), "32.2 G\nMap output materialized bytes\n");
+  CHECK_SAYS(window.text(), "other counters have nothing to count");
   window.click("Flow");
   CHECK_SAYS(window.text(), "A simulation has no records");
   window.click("Show the cluster");
